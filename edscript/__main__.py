@@ -1,0 +1,5 @@
+import sys
+
+from edscript.shell.cli import main
+
+sys.exit(main())

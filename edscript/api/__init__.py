@@ -1,0 +1,1 @@
+"""The Python door: the few public names, and the session that the command line shares with them."""

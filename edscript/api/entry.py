@@ -1,0 +1,254 @@
+"""`evaluate`, `compile`, `Interpreter` and `load`."""
+
+import os
+from _thread import allocate_lock, get_ident
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from edscript.api.host import functions_from, sheet_from
+from edscript.api.kept import BYTES_PER_CHARACTER, BYTES_PER_WORK, kept_bytes
+from edscript.api.outcome import Character, Outcome, events_data
+from edscript.api.session import FullRun, Session, choose_edition
+from edscript.dice.sources import Listed, Seeded, fresh_seed
+from edscript.errors import Error, Source, locate, shorten
+from edscript.journal import ABSENT
+from edscript.limits import DEFAULT, ENDLESS, Limits, exceeded
+from edscript.rules.edition import Edition
+from edscript.rules.loading import built_in
+from edscript.runtime.files import Files, Folder
+from edscript.runtime.loading import read_characters
+from edscript.runtime.results import Entry, Notice
+from edscript.runtime.run import EDITION, ME, Run
+from edscript.runtime.script import Script, run_scripts
+from edscript.runtime.values import Scope
+
+Bindings = Mapping[str, Any] | None
+Functions = Mapping[str, Callable[..., Any]] | None
+Path = str | os.PathLike[str]
+
+_REMEMBERED_UP_TO = 300  # characters of source
+
+
+def _wrong(keyword: str, needs: str, value: object) -> Error:
+    return Error("type", f"`{keyword}` must be {needs}, not {shorten(type(value).__name__)}.", f"Give it {needs}.")
+
+
+def _limits(limits: Limits | None) -> Limits:
+    if limits is None or limits is DEFAULT:
+        return DEFAULT
+    if not isinstance(limits, Limits):
+        raise _wrong("limits", "an edscript.Limits", limits)
+    for name, value in zip(limits._fields, limits, strict=True):
+        if type(value) is not int or value < 0:
+            raise Error("value", f"The `{name}` limit must be a whole number of 0 or more.", "Leave it out for the default.")
+    return limits
+
+
+def _path(keyword: str, path: object) -> str:
+    text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
+    if not isinstance(text, str) or "\0" in text:
+        raise _wrong(keyword, "a text or a path", path)
+    return text
+
+
+def _edition(edition: Path, limits: Limits) -> Edition:
+    return built_in(edition) if edition == "1e" else choose_edition(_path("edition", edition), limits)
+
+
+def _chance(seed: int | None, dice: Iterable[int] | None) -> Seeded:
+    if seed is None:
+        seed = fresh_seed()
+    elif type(seed) is not int:
+        raise _wrong("seed", "a whole number", seed)
+    if dice is None:
+        return Seeded(seed)
+    faces = [*dice] if isinstance(dice, Iterable) else [None]
+    if any(type(face) is not int or abs(face) > ENDLESS for face in faces):
+        raise Error("type", "`dice` must be a list of whole numbers.", "For example [8, 6, 2].")
+    return Listed(faces, "`dice`", seed)  # type: ignore[arg-type]
+
+
+def _files(files: Path | None) -> Files:
+    if files is None:
+        return Run.files
+    if not os.path.isdir(folder := _path("files", files)):
+        raise Error("file", "`files` must name a folder that exists.", "Check the path.")
+    return Folder(folder)
+
+
+@lru_cache(maxsize=256)
+def _remembered(source: str, limits: Limits) -> Script:
+    return Script(Source(source), limits)
+
+
+def _script(source: str, limits: Limits) -> Script:
+    if not isinstance(source, str):
+        raise _wrong("source", "a text", source)
+    return _remembered(source, limits) if len(source) <= _REMEMBERED_UP_TO else Script(Source(source), limits)
+
+
+def _failed(error: Error, script: Script, entries: list[Entry]) -> None:
+    locate(error, (script.source, 0, 0))
+    error._events = events_data(entries)
+
+
+class Program:
+    """Source that is parsed once. It never changes, so threads may share it."""
+
+    __slots__ = ("_limits", "_script")
+
+    def __init__(self, source: str, *, limits: Limits | None = None) -> None:
+        self._limits = _limits(limits)
+        self._script = _script(source, self._limits)
+
+    def run(
+        self,
+        bindings: Bindings = None,
+        *,
+        edition: Path = "1e",
+        seed: int | None = None,
+        dice: Iterable[int] | None = None,
+        limits: Limits | None = None,
+        functions: Functions = None,
+        files: Path | None = None,
+    ) -> Outcome:
+        """Run it afresh. Without `limits`, those that it was compiled with hold."""
+        script = self._script
+        if limits is None:
+            limits = self._limits
+        elif _limits(limits) != self._limits:
+            script = _script(script.source.text, limits)
+        chance = _chance(seed, dice)
+        if not script.is_shallow or functions is not None or files is not None or dice is not None:
+            interpreter = Interpreter(edition=edition, limits=limits, functions=functions, files=files)
+            return interpreter._run(script, bindings, chance, keeps=False)
+        # The same, without a session: most programs are one line, and are run very often.
+        entries: list[Entry] = []
+        seed, top = chance.state, Scope({EDITION: _edition(edition, limits)}, None)
+        run = FullRun(top, limits, chance, entries.append)
+        try:
+            if bindings is not None:
+                run.host = sheet_from(run, bindings)
+            return Outcome(script.run(run), entries, seed, run.edition)
+        except BaseException as error:
+            run.journal.abandon()
+            if isinstance(error, RecursionError):
+                raise exceeded(limits, "nesting", (script.source, 0, 0)) from None
+            if isinstance(error, Error):
+                _failed(error, script, entries)
+            raise
+
+
+def compile(source: str, *, limits: Limits | None = None) -> Program:
+    """Parse once, to run many times."""
+    return Program(source, limits=limits)
+
+
+def evaluate(
+    source: str,
+    bindings: Bindings = None,
+    *,
+    edition: Path = "1e",
+    seed: int | None = None,
+    dice: Iterable[int] | None = None,
+    limits: Limits | None = None,
+    functions: Functions = None,
+    files: Path | None = None,
+) -> Outcome:
+    """Run source once. The bindings are the sheet in use, and mappings among them are further characters."""
+    program = Program(source, limits=limits)
+    return program.run(bindings, edition=edition, seed=seed, dice=dice, functions=functions, files=files)
+
+
+class Interpreter:
+    """Keeps its variables, macros, characters and edition from run to run. Threads may share it: runs take turns."""
+
+    def __init__(
+        self,
+        bindings: Bindings = None,
+        *,
+        edition: Path = "1e",
+        seed: int | None = None,
+        dice: Iterable[int] | None = None,
+        limits: Limits | None = None,
+        functions: Functions = None,
+        files: Path | None = None,
+    ) -> None:
+        limits = _limits(limits)
+        self._session = session = Session(_edition(edition, limits), limits, _chance(seed, dice), _files(files))
+        # Without a seed each run gets its own, so that one answer's seed does not tell the next dice.
+        self._has_own_dice = seed is not None or dice is not None
+        self._lock = allocate_lock()
+        self._running: int | None = None
+        self._kept = 0  # no less than what is kept, but only measured when it passes the limit
+        if functions is not None:
+            session.functions = functions_from(functions)
+        if bindings is not None:
+            session.host = session.attempt(session.begin(), lambda run: sheet_from(run, bindings))
+
+    def run(
+        self, source: str, bindings: Bindings = None, *, seed: int | None = None, dice: Iterable[int] | None = None
+    ) -> Outcome:
+        """Run source. `bindings`, `seed` and `dice` hold for this run alone."""
+        return self._run_source(source, bindings, seed, dice, None)
+
+    def _run_source(
+        self, source: str, bindings: Bindings, seed: int | None, dice: Iterable[int] | None, edition: Edition | None
+    ) -> Outcome:
+        chance = None if self._has_own_dice and seed is None and dice is None else _chance(seed, dice)
+        return self._run(_script(source, self._session.limits), bindings, chance, edition)
+
+    def _run(
+        self, script: Script, bindings: Bindings, chance: Seeded | None, edition: Edition | None = None, *, keeps: bool = True
+    ) -> Outcome:
+        if self._running == get_ident():
+            raise Error("value", "An interpreter cannot run from inside its own run.", "Use `evaluate` there.")
+        entries: list[Entry] = []
+
+        def action(run: Run) -> Outcome:
+            run.chance = source = chance or self._session.chance
+            seed, in_use = source.state, run.top.values.get(ME, ABSENT)
+            if edition:
+                run.journal.set(run.top, EDITION, edition)
+            if bindings is not None:
+                run.host = sheet_from(run, bindings)
+                run.journal.set(run.top, ME, ABSENT)
+            view = run_scripts(run, [script])
+            if ME not in run.top.values:
+                run.journal.set(run.top, ME, in_use)
+            if isinstance(chance, Listed):
+                chance.finish()
+            if keeps:
+                self._weigh(run, script)
+            return Outcome(view, entries, seed, run.edition)
+
+        with self._lock:
+            self._running = get_ident()
+            try:
+                return self._session.attempt(self._session.begin(entries.append), action)
+            except Error as error:
+                _failed(error, script, entries)
+                raise
+            finally:
+                self._running = None
+
+    def _weigh(self, run: Run, script: Script) -> None:
+        if not run.journal.changes:
+            return
+        kept = self._kept + BYTES_PER_WORK * (run.limits.work - run.fuel) + BYTES_PER_CHARACTER * len(script.source.text)
+        if kept > run.limits.kept and (kept := kept_bytes(run.top)) > run.limits.kept:
+            raise exceeded(run.limits, "kept")
+        self._kept = kept
+
+
+def load(path: Path, *, edition: Path = "1e", limits: Limits | None = None) -> dict[str, Character]:
+    """The characters in a file, by the names that scripts use. The result serves as bindings, and so does each of them."""
+    limits = _limits(limits)
+    rules, entries = _edition(edition, limits), list[Entry]()
+    source = Files().read(_path("path", path), None, limits)
+    # The file's size is the bound here, and reading it is charged by that.
+    session = Session(rules, limits._replace(work=limits.work + 20 * len(source.text)), Seeded(fresh_seed()), Run.files)
+    sheets = session.attempt(session.begin(entries.append), lambda run: read_characters(run, source))
+    warnings = tuple(entry.text for entry in entries if isinstance(entry, Notice))
+    return {name: Character(sheet, rules, warnings) for name, sheet in sheets.items()}

@@ -1,0 +1,61 @@
+"""About how much memory an interpreter's names hold on to."""
+
+from edscript.dice.notation import Dice
+from edscript.journal import Store
+from edscript.rules.edition import Edition
+from edscript.runtime.answers import Odds
+from edscript.runtime.results import Result
+from edscript.runtime.values import Function, Macro, Owned, Scope, Table
+from edscript.sheets.formula import Formula
+from edscript.sheets.sheet import Sheet
+from edscript.syntax import tree
+
+BYTES_PER_WORK = 100
+BYTES_PER_CHARACTER = 250  # of source, once it is parsed and compiled
+
+
+def kept_bytes(top: Scope) -> int:
+    total = 0
+    seen: set[int] = set()
+    waiting: list[object] = [top]
+    while waiting:
+        value = waiting.pop()
+        if type(value) in (int, float, bool) or value is None or id(value) in seen:
+            continue
+        seen.add(id(value))
+        size, held = _weigh(value)
+        total += 64 + size + 32 * len(held)
+        waiting += held
+    return total
+
+
+def _weigh(value: object) -> tuple[int, list[object]]:
+    """Its own bytes, and what it refers to."""
+    if isinstance(value, str):
+        return len(value) * (1 if value.isascii() else 4), []
+    if isinstance(value, Sheet):
+        return 300, [value.values, value.figures, value.original]
+    if isinstance(value, Store):
+        return 0, [value.values, getattr(value, "parent", None)]
+    if isinstance(value, dict):
+        return 200, [*value, *value.values()]
+    if isinstance(value, Macro | Table):
+        return 0, [value.node, value.scope]
+    if isinstance(value, Formula):
+        return len(value.text) * BYTES_PER_CHARACTER, [value.tree.span[0].text, value.captured]
+    if isinstance(value, tree.Macro | tree.Table):
+        source, start, end = value.span
+        return (end - start) * BYTES_PER_CHARACTER, [source.text]
+    if isinstance(value, Result):
+        return 400 + 150 * len(value._pool.dice), [value.label, value.notes, value.effects, value.damage]
+    if isinstance(value, Owned):
+        return 300, [value.owner, value.rival]
+    if isinstance(value, Odds):
+        return 0, [value.outcomes]
+    if isinstance(value, Function):
+        return 0, [cell.cell_contents for cell in value.call.__closure__ or () if isinstance(cell.cell_contents, Odds)]
+    if isinstance(value, Edition):
+        return 0, [value.settings] if value.own_keys else []
+    if isinstance(value, Dice):
+        return 100 * len(value.groups), []
+    return 0, [*value] if isinstance(value, list | tuple) else []

@@ -1,0 +1,1 @@
+"""Dice, where their faces come from, and their exact distributions. Knows no rules."""

@@ -1,0 +1,133 @@
+"""Chance enters in one place: a source that is asked for the result of each roll."""
+
+import os
+from collections.abc import Iterable
+from typing import Protocol
+
+from edscript.dice.notation import Die
+from edscript.errors import Error, shorten
+from edscript.text import plural
+
+_SEEDS = 2**53 - 1  # what a JSON number holds exactly
+_STRIDE = 0x13C6EF372FE94F  # odd, and the golden ratio's share of the seeds
+_WORD = 2**64 - 1
+_READ_FROM_ZERO = (10, 20, 100)
+
+
+class Throw(Protocol):
+    """Dice that were rolled. Ask `reaches` where that is enough: exact odds then split a roll in two, not by total."""
+
+    @property
+    def sum(self) -> int: ...
+
+    @property
+    def faces(self) -> list[list[int]]: ...
+
+    def reaches(self, total: int) -> bool: ...
+
+
+class Chance(Protocol):
+    def roll(self, dice: tuple[Die, ...]) -> Throw: ...
+
+    def choose(self, options: int) -> int:
+        """A number from 0 to `options` - 1, each as likely as the others."""
+
+
+class Fallen:
+    """A throw whose sum is known."""
+
+    __slots__ = ("faces", "sum")
+
+    def __init__(self, total: int, faces: list[list[int]]) -> None:
+        self.sum = total
+        self.faces = faces
+
+    def reaches(self, total: int) -> bool:
+        return self.sum >= total
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(5))
+
+
+class Seeded:
+    """SplitMix64's mixer over a 53-bit counter. The counter is itself a seed, which replays all that follows.
+
+    Users keep seeds, so the faces that a seed gives must never change.
+    """
+
+    __slots__ = ("state",)
+
+    def __init__(self, seed: int) -> None:
+        self.state = seed & _SEEDS
+
+    def choose(self, options: int) -> int:
+        self.state = bits = (self.state + _STRIDE) & _SEEDS
+        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _WORD
+        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _WORD
+        return (bits ^ bits >> 31) * options >> 64
+
+    def split(self) -> "Seeded":
+        return Seeded(self.choose(_SEEDS))
+
+    # The face of a die, less one. Real dice replace this alone.
+    _below_face = choose
+
+    def roll(self, dice: tuple[Die, ...]) -> Throw:
+        """Roll every die, then the bonus dice, wave by wave in the same order."""
+        draw = self._below_face
+        faces = []
+        earned = []
+        total = 0
+        for sides, bonus in dice:
+            face = draw(sides) + 1
+            total += face
+            faces.append([face])
+            if bonus and face == sides:
+                earned.append(faces[-1])
+        for shown in earned:  # grows while it is read, which makes the waves
+            face = draw(shown[0]) + 1
+            total += face
+            shown.append(face)
+            if face == shown[0]:
+                earned.append(shown)
+        return Fallen(total, faces)
+
+
+class Listed(Seeded):
+    """Faces that were read off real dice. What is not a die, such as `pick`, still comes from the seed."""
+
+    __slots__ = ("listed", "origin", "used")
+
+    def __init__(self, faces: Iterable[int], origin: str, seed: int = 0) -> None:
+        super().__init__(seed)
+        self.listed = tuple(faces)
+        self.origin = origin
+        self.used = 0
+
+    def _below_face(self, options: int) -> int:
+        if self.used == len(self.listed):
+            raise Error(
+                "value",
+                f"{self.origin} has too few faces: a d{options} is still to be rolled.",
+                "List every die's face, then those of the bonus dice that the highest faces earn.",
+            )
+        face = self.listed[self.used]
+        self.used += 1
+        if face == 0 and options in _READ_FROM_ZERO:
+            return options - 1
+        if not 1 <= face <= options:
+            raise Error(
+                "value",
+                f"Face {self.used} of {self.origin} is {face}, which a d{options} does not have.",
+                "List the step's dice largest first, then the extra dice, then the bonus dice.",
+            )
+        return face - 1
+
+    def finish(self) -> None:
+        if left := self.listed[self.used :]:
+            raise Error(
+                "value",
+                f"{self.origin} has too many faces: {shorten(', '.join(map(str, left[:40])))} left over.",
+                f"The dice took {plural(self.used, 'face')}. Only a die's highest face earns a bonus die.",
+            )

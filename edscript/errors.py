@@ -1,0 +1,110 @@
+"""The one error type, and the places that it points at."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+Kind = Literal["syntax", "name", "type", "value", "limit", "file", "assert"]
+
+
+class Source:
+    """A text that errors can point into. `path` is set when it was read from a file."""
+
+    __slots__ = ("name", "path", "text")
+
+    def __init__(self, text: str, name: str = "<input>", path: str | None = None) -> None:
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        self.name = name
+        self.path = path
+
+    def line_at(self, offset: int) -> "Span":
+        end = self.text.find("\n", offset)
+        return self, self.text.rfind("\n", 0, offset) + 1, len(self.text) if end < 0 else end
+
+    def line(self, number: int) -> "Span":
+        return self.line_at(sum(len(line) + 1 for line in self.text.split("\n", number)[: number - 1]))
+
+
+Span = tuple[Source, int, int]
+
+
+class Error(Exception):
+    """A mistake in a script, a file or a host's data: what is wrong, where, and what to do about it."""
+
+    def __init__(self, kind: Kind, message: str, hint: str | None = None, span: Span | None = None) -> None:
+        super().__init__(kind, message, hint, span)
+        self.kind = kind
+        self.message = message
+        self.hint = hint
+        self._span = span
+        self._calls: list[tuple[str, Span]] = []
+        self._events: list[dict[str, Any]] = []
+
+    @property
+    def file(self) -> str | None:
+        return self._span[0].name if self._span else None
+
+    @property
+    def line(self) -> int | None:
+        return position(self._span)[0] if self._span else None
+
+    @property
+    def column(self) -> int | None:
+        return position(self._span)[1] if self._span else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON answer for a failed run."""
+        fields = {name: getattr(self, name) for name in ("kind", "message", "hint", "file", "line", "column")}
+        return {"ok": False, "error": fields, "events": self._events}
+
+    def __str__(self) -> str:
+        where = f"{place(self._span)}: " if self._span else ""
+        return f"{where}{self.message} {self.hint}" if self.hint else where + self.message
+
+
+def locate(error: Error, span: Span) -> Error:
+    """Give the error a place, unless it already has a closer one."""
+    error._span = error._span or span
+    return error
+
+
+def called_from(error: Error, what: str, span: Span) -> Error:
+    """Record a call that led to the error."""
+    if error._span:
+        error._calls.append((what, span))
+    return locate(error, span)
+
+
+def position(span: Span) -> tuple[int, int]:
+    source, start, _ = span
+    return source.text.count("\n", 0, start) + 1, start - source.text.rfind("\n", 0, start)
+
+
+def place(span: Span) -> str:
+    return "{}:{}:{}".format(span[0].name, *position(span))
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def excerpt(span: Span, most: int = 60) -> str:
+    """The user's own words, short enough to quote."""
+    source, start, end = span
+    return shorten(" ".join(source.text[start : min(end, start + 4 * most)].split()), most)
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.7) -> str | None:
+    import difflib  # only mistakes need it
+
+    if len(word) > 60:
+        return None
+    # The cap bounds the work that a stranger can cause by making many names.
+    alike = [choice for choice in choices if abs(len(choice) - len(word)) <= 4][:2000]
+    swapped = {word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)} - {word}
+    found = [choice for choice in alike if choice in swapped] or difflib.get_close_matches(word, alike, 1, cutoff)
+    return found[0] if found else None
+
+
+def suggest(word: str, choices: Iterable[str], otherwise: str | None = None) -> str | None:
+    found = nearest(word, choices)
+    return f"Did you mean `{found}`?" if found else otherwise

@@ -1,0 +1,68 @@
+"""State changes in one place. The journal gives a failed run's rollback, `undo` and the branches of `odds`."""
+
+from itertools import count
+
+ABSENT = object()
+clock = count(1).__next__
+
+
+class Store:
+    """Named values that change only through a journal: a scope, a sheet, a roll that is not yet decided."""
+
+    __slots__ = ("born", "values")
+
+    def __init__(self, values: dict[str, object], born: int | None = None) -> None:
+        self.values = values
+        self.born = clock() if born is None else born
+
+
+Changes = dict[tuple[Store, str], object]
+
+
+class Journal:
+    """Remembers each changed slot's first value, in layers that can be taken back one at a time."""
+
+    __slots__ = ("_outer", "_since", "changes")
+
+    def __init__(self) -> None:
+        self.changes: Changes = {}
+        self._since: float = clock()
+        self._outer: list[tuple[Changes, float]] = []
+
+    def set(self, store: Store, key: str, value: object) -> None:
+        """Change a slot; `ABSENT` empties it."""
+        values = store.values
+        # A store made after the layer began vanishes with it. Skipping those keeps long loops in constant memory.
+        if store.born < self._since:
+            self.changes.setdefault((store, key), values.get(key, ABSENT))
+        if value is ABSENT:
+            values.pop(key, None)
+        else:
+            values[key] = value
+
+    def begin(self, *, everything: bool = False) -> None:
+        """Open a layer. With `everything`, it also records the stores that are made inside it."""
+        self._outer.append((self.changes, self._since))
+        self.changes = {}
+        self._since = float("inf") if everything else clock()
+
+    def roll_back(self) -> None:
+        """Take back the innermost layer, and close it."""
+        restore(self.changes)
+        self.changes, self._since = self._outer.pop()
+
+    def abandon(self) -> None:
+        """Take back every layer, even one that an interrupt left open."""
+        for changes in self.layers()[::-1]:
+            restore(changes)
+
+    def layers(self) -> list[Changes]:
+        return [*(changes for changes, _ in self._outer), self.changes]
+
+
+def restore(changes: Changes) -> None:
+    for (store, key), before in changes.items():
+        if before is ABSENT:
+            store.values.pop(key, None)
+        else:
+            store.values[key] = before

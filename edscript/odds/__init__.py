@@ -1,0 +1,1 @@
+"""The same runtime over every outcome of the dice, or over many trials."""

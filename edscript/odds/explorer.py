@@ -1,0 +1,269 @@
+"""Exact odds: a source of chance that takes every way the dice can fall, one after another.
+
+The script runs as it always does. Where it needs to know something about a roll, the explorer picks an answer and
+notes the choice on a trail. It then takes the changes back and runs the same piece again, following the trail to its
+last open choice. Between the statements of a block and the turns of a loop, states that are equal merge, so the cost
+follows the states and not the paths. Such a block is a single choice to the code around it.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from edscript.dice.distribution import Distribution, distribution, effort
+from edscript.dice.notation import Die
+from edscript.dice.sources import Throw
+from edscript.errors import Error
+from edscript.journal import ABSENT, clock
+from edscript.odds.worlds import SPAN, Delta, Fingerprint, Undecided
+from edscript.runtime.run import Jump, Run
+from edscript.runtime.values import Code, Macro, Scope, Value
+from edscript.syntax import tree
+
+T = TypeVar("T")
+Option = tuple[float, Any]  # the chance of the whole path so far, and what was chosen
+_FORGIVEN = 1e-13  # a path this unlikely may pass a limit, as one of endless recursion must
+
+
+class Done(NamedTuple):
+    """The end of a chain of steps: its value, or the `break`, `continue` or `return` that left it."""
+
+    value: Value
+    jump: str = ""
+
+
+class Negligible(Exception):
+    """The path has become too unlikely to matter."""
+
+
+class OuterRoll(Exception):
+    """A question inside a question has asked about the outer one's dice, which the outer one must decide first."""
+
+
+class Explorer:
+    def __init__(self, run: Run, cutoff: float, *, lumps: bool) -> None:
+        self.run = run
+        self.cutoff = cutoff
+        self.lumps = lumps
+        self.root = clock()
+        self._first_layer = len(run.journal.layers())
+        self._trail: list[list[Any]] = []  # for each choice: the option taken, and all its options
+        self._at = 0
+        self._weight = 1.0
+        self._distributions: dict[tuple[Die, ...], Distribution] = {}
+        self._needed: dict[int, list[set[str]] | None] = {}
+        self._calling: list[Macro] = []
+        self._calls: dict[Hashable, tuple[float, list[Option]]] = {}
+        self._made_young = False
+
+    # The trail
+
+    def _take(self, options: Callable[[], list[Option]]) -> Any:
+        trail = self._trail
+        if self._at == len(trail):
+            cutoff = self.cutoff
+            likely = [option for option in options() if option[0] >= cutoff]
+            if not likely:
+                raise Negligible
+            trail.append([0, likely])
+        taken, likely = trail[self._at]
+        self._at += 1
+        self._weight, chosen = likely[taken]
+        return chosen
+
+    def each_path(self, piece: Callable[[], None], delta: Delta, weight: float) -> None:
+        """Run the piece once for each way that its dice can fall, from the state that `delta` leads to."""
+        run, journal = self.run, self.run.journal
+        outer = self._trail, self._at, self._weight
+        trail = self._trail = []
+        try:
+            while True:
+                self._at, self._weight = 0, weight
+                run.spend(4 + len(delta) + len(trail))
+                journal.begin(everything=True)
+                try:
+                    for store, key, value in delta:
+                        journal.set(store, key, value)
+                    piece()
+                except Negligible:
+                    pass
+                except Error as error:
+                    if error.kind != "limit" or run.fuel < 0 or self._weight > _FORGIVEN:
+                        raise
+                finally:
+                    journal.roll_back()
+                while trail and trail[-1][0] + 1 == len(trail[-1][1]):
+                    trail.pop()
+                if not trail:
+                    return
+                trail[-1][0] += 1
+        finally:
+            self._trail, self._at, self._weight = outer
+
+    @property
+    def weight(self) -> float:
+        return self._weight
+
+    # Chance
+
+    def roll(self, dice: tuple[Die, ...]) -> Throw:
+        throw: Throw = self._take(lambda: [(self._weight, Undecided(self, self._distribution(dice)))])
+        return throw
+
+    def _distribution(self, dice: tuple[Die, ...]) -> Distribution:
+        if dice not in self._distributions:
+            self.run.spend(effort(dice) // 4)
+            self._distributions[dice] = distribution(dice)
+        return self._distributions[dice]
+
+    def choose(self, options: int) -> int:
+        def evenly() -> list[Option]:
+            self.run.spend(options)
+            return [(self._weight / options, number) for number in range(options)]
+
+        return int(self._take(evenly))
+
+    def narrow(self, throw: Undecided, total: int | None) -> tuple[int, int]:
+        if self.run.explorer is not self:
+            raise OuterRoll(throw)
+
+        def spans() -> list[Option]:
+            sums, (low, high) = throw.sums, throw.span
+            if total is None:
+                self.run.spend((high - low) // 2)
+                shares = [(sums.chances[each - sums.lowest], (each, each)) for each in range(low, high + 1)]
+            else:
+                above = sums.at_least(total)
+                shares = [(sums.at_least(low) - above, (low, total - 1)), (above - sums.at_least(high + 1), (total, high))]
+            whole = sum(share for share, _ in shares)
+            return [(self._weight * share / whole, span) for share, span in shares if share]
+
+        span: tuple[int, int] = self._take(spans)
+        self.run.journal.set(throw, SPAN, span)
+        return span
+
+    def once(self, make: Callable[[], T]) -> T:
+        made: T = self._take(lambda: [(self._weight, make())])
+        return made
+
+    # Merging
+
+    def _chain(self, step: Callable[[int, Any], Any], start: Any, base: int) -> list[Option]:
+        """Take steps from every state until each is Done. A step gets its number and what the one before it gave."""
+        run, journal = self.run, self.run.journal
+        finished: dict[Hashable, list[Any]] = {}
+        going: dict[Hashable, list[Any]] = {None: [self._weight, start, []]}
+        made_young = False
+        number, carried = 0, start
+
+        def advance() -> None:
+            nonlocal made_young
+            try:
+                result = step(number, carried)
+            except Jump as jump:
+                result = Done(jump.args[1], jump.args[0])
+            fingerprint = Fingerprint(base)
+            key = fingerprint.of(result), fingerprint.of_changes(journal.changes)
+            run.fuel -= fingerprint.size
+            states = finished if type(result) is Done else going
+            state = states.get(key)
+            if state:
+                state[0] += self._weight
+            else:
+                run.fuel -= 8 + 2 * fingerprint.size
+                states[key] = [self._weight, result, fingerprint.delta(journal.changes)]
+                made_young = made_young or (states is finished and bool(fingerprint.young))
+
+        while going:
+            present, going = going, {}
+            for weight, carried, delta in present.values():  # noqa: B007 - `advance` reads it
+                self.each_path(advance, delta, weight)
+            number += 1
+        self._made_young = made_young
+        return [(weight, (done, delta)) for weight, done, delta in finished.values()]
+
+    def _enter(self, outcomes: Callable[[], list[Option]]) -> Any:
+        """Go on from one of a chain's outcomes."""
+        done, delta = self._take(outcomes)
+        journal = self.run.journal
+        for store, key, value in delta:
+            journal.set(store, key, value)
+        self.run.fuel -= len(delta)
+        if done.jump:
+            raise Jump(done.jump, done.value)
+        return done.value
+
+    def part(self, piece: Callable[[], T]) -> T:
+        value: T = self._enter(lambda: self._chain(lambda *_: Done(piece()), None, clock()))
+        return value
+
+    def loop(self, turn: Callable[[int], bool]) -> None:
+        self._enter(lambda: self._chain(lambda number, _: None if turn(number) else Done(None), None, clock()))
+
+    def fold(self, steps: int, step: Callable[[int, T], T], start: T) -> T:
+        def advance(number: int, so_far: T) -> T | Done:
+            return step(number, so_far) if number + 1 < steps else Done(step(number, so_far))
+
+        value: T = self._enter(lambda: self._chain(advance, start, clock()))
+        return value
+
+    def block(self, node: tree.Block, codes: Sequence[Code], scope: Scope, names: dict[str, Value] | None) -> Value:
+        run = self.run
+
+        def advance(number: int, inner: Scope) -> Scope | Done:
+            run.fuel -= work
+            value = codes[number](run, inner)
+            if number + 1 == len(codes):
+                return Done(value)
+            if inner is not scope and (needed := self._needed_after(node)):
+                # A name that nothing reads again must not keep two states apart.
+                for name in inner.values.keys() - needed[number]:
+                    run.journal.set(inner, name, ABSENT)
+            return inner
+
+        def outcomes() -> list[Option]:
+            base = clock()
+            return self._chain(advance, scope if names is None else Scope(names, scope), base)
+
+        work = 2 + (node.span[2] - node.span[1]) // (8 * len(codes) or 1)
+        return self._enter(outcomes) if codes else None
+
+    def _needed_after(self, node: tree.Block) -> list[set[str]] | None:
+        """For each statement, the names that later ones mention. None where a macro or a table could read any."""
+        if id(node) not in self._needed:
+            needed: list[set[str]] = [set()]
+            for statement in reversed(node.statements):
+                parts = [*tree.walk(statement)]
+                self.run.spend(2 * len(parts) + len(needed[-1]))
+                if any(isinstance(part, tree.Macro | tree.Table) for part in parts):
+                    needed = []
+                    break
+                needed.append(needed[-1] | {part.name for part in parts if isinstance(part, tree.Name)})
+            self._needed[id(node)] = needed[-2::-1] or None
+        return self._needed[id(node)]
+
+    def call(self, macro: Macro, arguments: dict[str, Value], piece: Callable[[], Value]) -> Value:
+        is_recursive = macro in self._calling
+        self._calling.append(macro)
+        try:
+            return self._enter(lambda: self._recall(macro, arguments, piece)) if is_recursive else piece()
+        finally:
+            self._calling.pop()
+
+    def _recall(self, macro: Macro, arguments: dict[str, Value], piece: Callable[[], Value]) -> list[Option]:
+        """A recursive call's outcomes, worked out once for each state that the macro can see."""
+        fingerprint = Fingerprint(self.root)
+        changes = {slot: fingerprint for layer in self.run.journal.layers()[self._first_layer :] for slot in layer}
+        seen = fingerprint.of((macro, *arguments, *arguments.values())), fingerprint.of_changes({**changes})
+        key = seen, *fingerprint.young
+        self.run.spend(10 + fingerprint.size + len(changes) + len(self._calling))
+        good_up_to, shares = self._calls.get(key, (0.0, []))
+        if self._weight <= good_up_to:
+            self.run.spend(len(shares))
+            return [(share * self._weight, outcome) for share, outcome in shares]
+        outcomes = self._chain(lambda *_: Done(piece()), None, clock())
+        # Two calls must not share a die that is still undecided, or a character that one of them made.
+        if not self._made_young:
+            shares = [(weight / self._weight, outcome) for weight, outcome in outcomes]
+            is_whole = sum(share for share, _ in shares) > 1 - 1e-14
+            self._calls[key] = 2.0 if is_whole else self._weight * 10, shares
+        return outcomes

@@ -1,0 +1,86 @@
+"""Values and events as plain data, in the shape that the JSON interface promises."""
+
+from typing import Any
+
+from edscript.report.display import entry_lines, text_of_lines, view_lines
+from edscript.report.lines import Look
+from edscript.runtime.answers import Chances, Odds, Page
+from edscript.runtime.results import Harm, Initiative, Mend, Picked, Result, Said
+from edscript.runtime.views import DiceView, SheetView, TableView
+
+_LOOK = Look()
+_TYPES = {"knockdown": "test", "initiative": "roll"}
+
+
+def event_data(event: Result | Initiative | Said) -> dict[str, Any]:
+    if isinstance(event, Result):
+        data = _result(event)
+    elif isinstance(event, Initiative):
+        order = [{"name": name, **_result(turn.roll)} for turn in event.turns for name in turn.names]
+        data = {"type": "initiative", "order": order, "label": event.label}
+    elif isinstance(event.view, str):
+        return {"type": "say", "text": event.view}
+    else:
+        data = {"type": "say"}
+    return data | {"text": text_of_lines(entry_lines(event, _LOOK))}
+
+
+def value_data(view: object) -> Any:
+    if isinstance(view, Result):
+        return event_data(view)
+    if isinstance(view, DiceView):
+        kind = "dice" if view.written is None else "step"
+        return {"type": kind, "step": view.step, "dice": view.dice, "mean": view.mean, "edition": view.edition}
+    if isinstance(view, SheetView):
+        return {"type": "character", "name": view.name, "fields": view.fields}
+    if isinstance(view, TableView):
+        return {"type": "table", "name": view.name, "dice": view.dice, "rows": [[*row] for row in view.rows]}
+    if isinstance(view, Odds):
+        outcomes = [[value_data(value), share] for value, share in view.outcomes]
+        figures = {name: value_data(getattr(view, name)) for name in ("chance", "mean", "median", "exact", "margin")}
+        return {"type": "odds", "outcomes": outcomes, **figures}
+    if isinstance(view, Chances):
+        return {"type": "chances", **view._asdict()}
+    if isinstance(view, Page):
+        return {"type": "lookup", "text": text_of_lines(view_lines(view, _LOOK)), **(view.facts or {})}
+    if isinstance(view, list | tuple):
+        return [value_data(item) for item in view]
+    return str(view) if isinstance(view, str) else view
+
+
+def _result(result: Result) -> dict[str, Any]:
+    if result._kind == "attack":
+        damage = result.damage and _result(result.damage)
+        return {"type": "attack", "hit": result.hit, "test": _roll(result, "test"), "damage": damage, "label": result.label}
+    data = _roll(result, _TYPES.get(result._kind, result._kind))
+    targets = []
+    for effect in result.effects:
+        if isinstance(effect, Picked):
+            data |= {"table": effect.table, "row": effect.text}
+        else:
+            targets.append(_effect(result.total, effect))
+    # With one target, its fields stand beside the roll's. With several, those are the first one's.
+    return data | targets[0] | {"targets": targets} if targets else data
+
+
+def _effect(total: int, effect: Harm | Mend) -> dict[str, Any]:
+    if isinstance(effect, Mend):
+        return {"target": effect.target, "healed": effect.healed, "wound_healed": effect.wound}
+    return {
+        "target": effect.target,
+        "armor": effect.armor,
+        "taken": max(0, total - effect.armor),
+        "wound": effect.wound,
+        "knockdown": effect.knockdown and _result(effect.knockdown),
+        "conscious": not effect.condition,
+        "dead": effect.condition == "dead",
+    }
+
+
+def _roll(result: Result, kind: str) -> dict[str, Any]:
+    data: dict[str, Any] = {"type": kind, "step": result.step, "dice": result.dice}
+    data |= {"faces": [[*faces] for faces in result.faces], "total": result.total}
+    if kind == "test":
+        data |= {"difficulty": result.difficulty, "success": result.success, "level": value_data(result.level)}
+        data |= {"successes": result.successes, "rule_of_one": result.rule_of_one}
+    return data | {"label": result.label}

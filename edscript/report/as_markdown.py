@@ -1,0 +1,114 @@
+"""Output as Markdown in which users' text stays text: it formats nothing, links nowhere and mentions nobody."""
+
+import re
+from collections.abc import Sequence
+
+from edscript.report.display import entry_lines, is_aligned
+from edscript.report.lines import Line, Look, plain
+from edscript.runtime.results import Entry, Said, Shown
+from edscript.text import printable
+
+_LOOK = Look(width=72)
+_STRONG = ("result", "good", "bad", "bold")
+_BREAK = "\u200b"  # invisible, and ends a mention or an address
+
+
+def _inert(text: str) -> str:
+    return re.sub(r"(?i)(@|:(?=//)|www(?=\.)|<(?=[#:/]))", rf"\1{_BREAK}", printable(text))
+
+
+def escape(text: str) -> str:
+    return re.sub(r"[\\*_~`|\[\]<>#$]|&(?=\w+;)|(?<=\])\(", r"\\\g<0>", _inert(text))
+
+
+def code(text: str) -> str:
+    """An inline code span."""
+    return "`" + _inert(" ".join(text.split())).replace("`", "'") + "`"
+
+
+def _line(line: Line) -> str:
+    pieces = []
+    for style, text in line:
+        if text:
+            pieces.append(f"`{text}`" if style == "work" else f"**{escape(text)}**" if style in _STRONG else escape(text))
+    # What stands first on a line could begin a list, a rule or an underlined heading.
+    return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?!\d))", r"\1\\\2", "".join(pieces).strip())
+
+
+def _is_fenced(entry: Entry) -> bool:
+    return isinstance(entry, Said | Shown) and is_aligned(entry.view)
+
+
+def _fenced(lines: Sequence[Line]) -> str:
+    body = "\n".join(re.sub("`(?=`)", f"`{_BREAK}", _inert(plain(line))) for line in lines)
+    return f"```\n{body}\n```"
+
+
+def block(entry: Entry, bullet: str = "") -> str:
+    """`bullet` makes each line an item of a list, with the indented ones nested."""
+    lines = entry_lines(entry, _LOOK)
+    if _is_fenced(entry):
+        return f"\n{_fenced(lines)}\n" if bullet else _fenced(lines)
+    if not bullet:
+        return "\n".join(map(_line, lines))
+    is_nested = [at > 0 and plain(line).startswith(" ") for at, line in enumerate(lines)]
+    return "\n".join(f"{'  ' * nested}{bullet}{_line(line)}" for line, nested in zip(lines, is_nested, strict=True) if plain(line))
+
+
+def _trimmed(line: Line, room: int) -> Line:
+    """The line with every part but its results cut to `room` characters."""
+    return [(style, text if style in _STRONG[:3] or len(text) <= room else text[:room] + "…") for style, text in line]
+
+
+def _fitted(entry: Entry, limit: int) -> str:
+    """One entry in at most `limit` characters, losing the working first and the result last."""
+    lines = entry_lines(entry, _LOOK)
+    if _is_fenced(entry):
+        # The title comes first, and the summary last.
+        kept = min(len(lines) - 1, limit // 2)
+        while kept >= 0:
+            text = _fenced([*lines[:kept], [("", "…")], lines[-1]])
+            if len(text) <= limit:
+                return text
+            kept = kept * 7 // 8 if kept else -1
+        lines = lines[-1:]
+    lines = lines if len(lines) <= limit else [*lines[:limit], [("", "…")]]
+    room = limit
+    while room:
+        room = room * 3 // 4
+        text = "\n".join(_line(_trimmed(line, room)) for line in lines)
+        if len(text) <= limit and room >= min(20, limit // 4):
+            return text
+        if room < 20:
+            break
+    results = [" ".join(text for style, text in line if style in _STRONG[:3]) or plain(line) for line in lines]
+    text = escape(", ".join(results))
+    return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
+
+
+def _without_faces(entry: Entry) -> str:
+    if _is_fenced(entry):
+        return block(entry)
+    lines = entry_lines(entry, _LOOK)
+    return "\n".join(_line([("", "…") if style == "work" else (style, text) for style, text in line]) for line in lines)
+
+
+def markdown(entries: Sequence[Entry], limit: int | None) -> str:
+    text = "\n".join(map(block, entries))
+    if limit is None or len(text) <= limit:
+        return text
+    blocks = [*map(_without_faces, entries)]
+    if len(text := "\n".join(blocks)) <= limit:
+        return text
+    # The last entry is the result. Before it come as many of the latest ones as fit.
+    note = f"*({len(blocks) - 1} earlier left out)*\n" if blocks[1:] and limit > 80 else ""
+    room = limit - len(note)
+    kept = [blocks[-1] if len(blocks[-1]) <= room else _fitted(entries[-1], room)]
+    room -= len(kept[0])
+    for earlier in blocks[-2::-1]:
+        room -= len(earlier) + 1
+        if room < 0:
+            break
+        kept.append(earlier)
+    left_out = len(blocks) - len(kept)
+    return (f"*({left_out} earlier left out)*\n" if note and left_out else "") + "\n".join(reversed(kept))

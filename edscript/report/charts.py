@@ -1,0 +1,190 @@
+"""Odds as bar charts, alone and side by side, and the grid of `chances`."""
+
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from edscript.report.lines import Line, Look, Part, bar, clip, columns, one_line, paragraph, plain, shade, width_of
+from edscript.report.rolls import capital, difficulty_text, pool_text
+from edscript.report.sheets import scalar_text
+from edscript.rules.levels import SUCCESSES, Level
+from edscript.runtime.answers import Chances, Heading, Odds
+from edscript.runtime.kinds import percent
+
+_MOST_ROWS = 20
+_TAIL = 0.005  # outcomes that are together less likely than this share the first or the last row
+
+
+class _Row(NamedTuple):
+    label: str
+    low: Any
+    high: Any
+
+
+def question_text(odds: Odds) -> str:
+    asked = odds._question
+    if not isinstance(asked, Heading):
+        return one_line(asked)
+    text = pool_text(asked.pool) + (difficulty_text(asked.against) if asked.against else "")
+    text = f"{asked.who}, {text}" if asked.who else capital(text)
+    return one_line(f"{asked.label}: {text}" if asked.label else text)
+
+
+def chance_text(odds: Odds) -> str:
+    chance = odds.chance or 0.0
+    asked = odds._question
+    if chance == 0 and isinstance(asked, Heading) and any(bonus for _, bonus in asked.pool.dice) and odds.exact:
+        chance = 1e-30  # bonus dice can reach any total, even one too rare to have been counted
+    return percent(chance) + ("" if odds.exact else f" +/- {odds.margin * 100:.1f}")
+
+
+def mean_text(odds: Odds) -> str:
+    return f"{odds.mean:.2f}" + ("" if odds.exact else f" +/- {odds.margin:.2f}")
+
+
+def _label(value: object) -> str:
+    return value.capitalize() if isinstance(value, Level) else scalar_text(value)
+
+
+def _number_rows(every: list[Odds], most: int) -> list[_Row]:
+    values = sorted({value for odds in every for value, _ in odds.outcomes})
+    if len(values) <= most:
+        return [_Row(_label(value), value, value) for value in values]
+    low, high = min(_quantile(odds, _TAIL) for odds in every), max(_quantile(odds, 1 - _TAIL) for odds in every)
+    inner = [value for value in values if low <= value <= high]
+    size = -(-len(inner) // most)
+    groups = [inner[at : at + size] for at in range(0, len(inner), size)]
+    rows = []
+    for group in groups:
+        first, last = values[0] if group is groups[0] else group[0], values[-1] if group is groups[-1] else group[-1]
+        label = _label(first) if first == last else f"{_label(first)}{' to ' if first < 0 else '-'}{_label(last)}"
+        rows.append(_Row(f"{_label(first)}+" if last > group[-1] else label, first, last))
+    return rows
+
+
+def _quantile(odds: Odds, share: float) -> Any:
+    totals = accumulate(each for _, each in odds.outcomes)
+    return next((value for (value, _), total in zip(odds.outcomes, totals, strict=True) if total >= share), 0)
+
+
+def _level_rows(every: list[Odds]) -> list[_Row]:
+    levels = sorted({level for odds in every for level, _ in odds.outcomes}, key=lambda level: level.rank)
+    return [_Row(_label(level), level, level) for level in levels]
+
+
+def _totals_of(odds: Odds) -> dict[Level, str]:
+    asked = odds._question
+    if not isinstance(asked, Heading) or not asked.against:
+        return {}
+    return {
+        level: f"{low}+" if high is None else f"<{high + 1}" if low is None else f"{low}-{high}" if high > low else str(low)
+        for level, low, high in asked.against.bands.ranges()
+    }
+
+
+def _cells(odds: Odds) -> list[tuple[list[Part], float]]:
+    """For each row of the chart: its cells, and its share."""
+    if odds._is_number:
+        return [
+            ([("", row.label), ("", ""), ("", percent(share)), ("dim", percent(odds.at_least(row.low)))], share)
+            for row in _number_rows([odds], _MOST_ROWS)
+            for share in [sum(each for value, each in odds.outcomes if row.low <= value <= row.high)]
+        ]
+    if odds._is_level:
+        totals = _totals_of(odds)
+        return [
+            ([(style, _label(level)), ("dim", totals.get(level, "")), ("", percent(share)), ("dim", at_least)], share)
+            for level, share in odds.outcomes
+            for style, at_least in [("good" if level in SUCCESSES else "bad", percent(odds.at_least(level)))]
+        ]
+    listed = [(_label(value), share) for value, share in odds.outcomes]
+    if len(listed) > _MOST_ROWS:
+        listed.sort(key=lambda outcome: -outcome[1])
+        rest = listed[_MOST_ROWS - 1 :]
+        listed[_MOST_ROWS - 1 :] = [(f"({len(rest):,} others)", sum(share for _, share in rest))]
+    return [([("", label), ("", ""), ("", percent(share)), ("", "")], share) for label, share in listed]
+
+
+def _with_bars(rows: list[list[Part]], shares: list[float], right: list[int], look: Look, longest: float) -> list[Line]:
+    """The first row is the heading, and has no bar."""
+    lines = columns(rows, right)
+    used = max(width_of(plain(line)) for line in lines)
+    room = max(1, min(look.width, 100) - used - 3)
+    for line, share in zip(lines[1:], shares, strict=True):
+        if drawn := bar(share / longest, room, look):
+            line += [("", " " * (used - width_of(plain(line)) + 2)), ("bar", drawn)]
+    return lines
+
+
+def _basis(odds: Odds) -> str:
+    return f"{odds._edition}, " + ("exact" if odds.exact else f"{odds.trials:,} trials, 95% margin")
+
+
+def odds_lines(odds: Odds, look: Look) -> list[Line]:
+    cells = _cells(odds)
+    is_ordered = odds._is_number or odds._is_level
+    heading: list[Part] = [("", ""), ("dim", "total" if _totals_of(odds) else ""), ("dim", "chance")]
+    rows = [[*heading, ("dim", "at least" if is_ordered else "")]]
+    rows += [[(row[0][0], clip(row[0][1], look.width // 2)), *row[1:]] for row, _ in cells]
+    shares = [share for _, share in cells]
+    if odds._is_number:
+        summary = f"Mean {mean_text(odds)}, median {_label(odds.median)}"
+    elif odds._is_level:
+        summary = f"Success {chance_text(odds)}, median {_label(odds.median)}"
+    elif odds.chance is not None:
+        summary = f"Chance {chance_text(odds)}"
+    else:
+        summary = f"{len(odds.outcomes):,} outcomes" + ("" if odds.exact else f", each +/- {odds.margin * 100:.1f}")
+    notes = odds._question.notes if isinstance(odds._question, Heading) else ()
+    if isinstance(odds._question, Heading) and odds._question.against and odds._question.against.bands.past_table:
+        notes += ("the level table has ended, so its last row's distances are kept",)
+    return [
+        *paragraph(question_text(odds), look, style="bold"),
+        *_with_bars(rows, shares, [1, 2, 3], look, max(shares)),
+        [("result", summary), ("dim", f" ({_basis(odds)})")],
+        *(line for note in notes for line in paragraph(f"({note})", look, style="dim")),
+    ]
+
+
+def side_by_side_lines(every: list[Odds], look: Look) -> list[Line]:
+    by_mean = all(odds._is_number for odds in every)
+    if not by_mean and any(odds.chance is None for odds in every):
+        return [line for odds in every for line in (*odds_lines(odds, look), [])][:-1]
+    rows: list[list[Part]] = [[("", ""), ("dim", "mean" if by_mean else "chance"), ("dim", "median" if by_mean else "")]]
+    rows += [
+        [("bold", str(number)), ("result", (mean_text if by_mean else chance_text)(odds)), ("", _label(odds.median) if by_mean else "")]
+        for number, odds in enumerate(every, 1)
+    ]
+    sizes = [max(0.0, (odds.mean if by_mean else odds.chance) or 0.0) for odds in every]
+    lines: list[Line] = [
+        [("bold", f"{number}. "), ("", clip(question_text(odds), look.width - 5))] for number, odds in enumerate(every, 1)
+    ]
+    lines += _with_bars(rows, sizes, [0, 1, 2], look, (max(sizes) or 1) if by_mean else 1)
+    if by_mean or all(odds._is_level for odds in every):
+        lines += _at_least_table(every, _number_rows(every, 10) if by_mean else _level_rows(every), look)
+    return [*lines, [("dim", f"({'; '.join(dict.fromkeys(map(_basis, every)))})")]]
+
+
+def _at_least_table(every: list[Odds], rows: list[_Row], look: Look) -> list[Line]:
+    lines = []
+    fit = max(1, (look.width - 18) // 8)
+    for first in range(0, len(every), fit):
+        some = every[first : first + fit]
+        table: list[list[Part]] = [[("dim", "at least"), *(("bold", str(first + at + 1)) for at in range(len(some)))]]
+        table += [[("", _label(row.low)), *(("", percent(odds.at_least(row.low))) for odds in some)] for row in rows[1:]]
+        lines += columns(table, range(1, len(some) + 1)) if table[1:] else []
+    return lines
+
+
+def chances_lines(grid: Chances, look: Look) -> list[Line]:
+    lines: list[Line] = [[("bold", "Chance of success, by step and difficulty"), ("dim", f" ({grid.edition})")]]
+    names = [("" if step is None else str(step), clip(dice, 24)) for step, dice in zip(grid.steps, grid.dice, strict=True)]
+    fit = max(1, (look.width - 9 - max(4, *(len(dice) for _, dice in names))) // 5)
+    for first in range(0, len(grid.difficulties), fit):
+        some = slice(first, first + fit)
+        rows: list[list[Part]] = [[("dim", "step"), ("dim", "dice")]]
+        rows[0] += [("bold", f"{number:>4}") for number in grid.difficulties[some]]
+        for (step, dice), chances in zip(names, grid.chances, strict=True):
+            # Bonus dice can reach any total, so 0 only means too rare to count.
+            rows.append([("bold", step), ("dim", dice), *((shade(each), percent(each or 1e-30, 0)) for each in chances[some])])
+        lines += [[]] * bool(first) + columns(rows, [0, *range(2, len(rows[0]))], gap=" ")
+    return lines

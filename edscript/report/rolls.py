@@ -1,0 +1,162 @@
+"""A roll with its working."""
+
+from edscript.report.lines import Line, Look, clip, columns, one_line
+from edscript.rules.levels import SUCCESSES
+from edscript.runtime.results import Change, Difficulty, Harm, Initiative, Mend, Picked, Pool, Result
+from edscript.text import plural, series
+
+_NOUNS = {"damage": "Damage", "knockdown": "Knockdown", "recovery": "Recovery"}
+
+
+def _signed(amount: int) -> str:
+    return f" {'-' if amount < 0 else '+'} {abs(amount)}"
+
+
+def _working(base: str, changes: tuple[Change, ...], raised: bool, final: int) -> str:
+    text = base + "".join(f"{_signed(amount)} {why}" for amount, why in changes)
+    return f"{text}, raised to {final}" if raised else text
+
+
+def pool_text(pool: Pool) -> str:
+    """`step 9 (d8+d6; 11 - 2 for 3 wounds) + d6 karma`"""
+    text = str(pool.action)
+    if pool.step is not None:
+        raised = pool.base + sum(amount for amount, _ in pool.changes) != pool.step
+        if pool.changes or raised:
+            text += "; " + _working(str(pool.base), pool.changes, raised, pool.step)
+        text = f"step {pool.step} ({text})"
+    text += "".join(f" + {dice} {why}".rstrip() for dice, why in pool.extras)
+    text += f"{_signed(pool.flat)} flat" if pool.flat else ""
+    return f"plain {text}" if pool.plain else text
+
+
+def difficulty_text(against: Difficulty) -> str:
+    number, whose = against.bands.difficulty, one_line(against.whose)
+    raised = against.base + sum(amount for amount, _ in against.changes) != number
+    if against.changes or raised:
+        return f" vs {number} ({_working(f'{whose} {against.base}'.lstrip(), against.changes, raised, number)})"
+    return f" vs {number} ({whose})" if whose else f" vs {number}"
+
+
+def capital(text: str) -> str:
+    return text if text[1:2].isdigit() else text[:1].upper() + text[1:]
+
+
+def _faces(result: Result) -> str:
+    pool = result._pool
+    shown = zip(pool.dice, result.faces, strict=True)
+    text = " + ".join([f"d{sides} [{'+'.join(map(str, faces))}]" for (sides, _), faces in shown])
+    return text + _signed(pool.offset) if pool.offset else text
+
+
+def verdict(result: Result) -> str:
+    level, against = result.level, result._against
+    if level is None or against is None:
+        return "fails by the Rule of One" if result.rule_of_one else ""
+    if level in SUCCESSES:
+        count = result.successes or 1
+        return plural(count, "success", "successes") if against.bands.success_every else f"{level.capitalize()} success"
+    text = "Failure" if level == "failure" else f"{level.capitalize()} failure"
+    return f"{text} by the Rule of One" if result.rule_of_one else text
+
+
+def _total(result: Result) -> Line:
+    total = result.total
+    if result.given:
+        return [("", "given "), ("result", str(total))]
+    rolled = result._throw.sum + result._pool.offset
+    lifted = f"{rolled}, raised to " if rolled != total else ""
+    return [("work", _faces(result)), ("", f" = {lifted}"), ("result", str(total))]
+
+
+def _roll_line(result: Result, who: str, table: str = "") -> Line:
+    line: Line = [("user", one_line(result.label)), ("", ": ")] if result.label else []
+    line += [("user", one_line(who)), ("", ", ")] if who else []
+    noun, against = _NOUNS.get(result._kind, ""), result._against
+    if result._pool.dice:
+        head = f"{table} on {pool_text(result._pool)}" if table else f"{noun} {pool_text(result._pool)}".lstrip()
+        head = head if table else head[:1].lower() + head[1:] if who and not noun else capital(head)
+        line += [("", f"{head}{difficulty_text(against) if against else ''}: "), *_total(result)]
+    else:
+        line += [("result", str(result.total)), ("", difficulty_text(against) if against else "")]
+    if outcome := verdict(result):
+        line += [("", ", " if result._pool.dice else ": "), ("good" if result.success else "bad", outcome)]
+    return line
+
+
+def _notes(result: Result, *more: str) -> Line:
+    notes = [*result.notes, *more]
+    if result._against and result._against.bands.past_table:
+        notes.append("the level table has ended, so its last row's distances are kept")
+    return [("dim", f" ({one_line('; '.join(notes))})")] if notes else []
+
+
+def _harm_lines(total: int, harm: Harm, indent: str) -> list[Line]:
+    taken = max(0, total - harm.armor)
+    working = f"{total} - {harm.armor} armor" if harm.armor else harm.armor_note
+    line: Line = [("", indent), ("user", one_line(harm.target) or "The target"), ("", " takes "), ("result", str(taken))]
+    line.append(("", f" ({working})" if working else ""))
+    line += [("", ", "), ("bad", "a wound")] if harm.wound else []
+    line.append(("", f": {harm.tally} of {harm.rating} damage" if harm.rating else f": {harm.tally} damage in all"))
+    line += [("", ", "), ("bad", harm.condition)] if harm.condition else []
+    if harm.unchecked:
+        line.append(("dim", f" ({series([*harm.unchecked])} not checked: the sheet lacks the figures)"))
+    if not (test := harm.knockdown):
+        return [line]
+    outcome = ("", "stays up") if test.success else ("bad", "knocked down")
+    return [line, [("", "  "), *_roll_line(test, test._who), ("", ": "), outcome, *_notes(test)]]
+
+
+def _mend_line(mend: Mend, indent: str, *, rolled: bool) -> Line:
+    line: Line = [("", indent), ("user", one_line(mend.target) or "The target")]
+    if mend.wound:
+        return [*line, ("", " has no damage left, and "), ("good", "heals a wound")]
+    if not rolled and not mend.healed and not mend.tally:
+        return [*line, ("", " has nothing to heal")]
+    line += [("", " heals "), ("result", str(mend.healed)), ("", f" ({mend.working})" if mend.working else "")]
+    return [*line, ("", f": {mend.tally} damage left"), *([("", ", "), ("good", "conscious again")] if mend.woke else [])]
+
+
+def _effect_lines(result: Result, indent: str) -> list[Line]:
+    lines = []
+    for effect in result.effects:
+        if isinstance(effect, Harm):
+            lines += _harm_lines(result.total, effect, indent)
+        elif isinstance(effect, Mend):
+            lines.append(_mend_line(effect, indent, rolled=bool(result._pool.dice)))
+    return lines
+
+
+def result_lines(result: Result) -> list[Line]:
+    if not result._pool.dice and result._kind != "test":
+        first, *rest = _effect_lines(result, "") or [[("", "Nobody is affected.")]]
+        label: Line = [("user", one_line(result.label)), ("", ": ")] if result.label else []
+        return [[*label, *first, *_notes(result)], *rest]
+    row = next((effect for effect in result.effects if isinstance(effect, Picked)), None)
+    line = _roll_line(result, result._who, row.table if row else "")
+    if row and row.text is not None:
+        line += [("", " -> "), ("user", one_line(row.text))]
+    if result._kind == "attack":
+        line.append(("", ": a hit" if result.damage else ": a miss"))
+    lines = [line + _notes(result), *_effect_lines(result, "  ")]
+    if damage := result.damage:
+        lines += [[("", "  "), *_roll_line(damage, ""), *_notes(damage)], *_effect_lines(damage, "  ")]
+    return lines
+
+
+def initiative_lines(order: Initiative, look: Look) -> list[Line]:
+    names = [", ".join(turn.names) for turn in order.turns]
+    room = min(max(map(len, names), default=0), look.width // 3)
+    lines: list[Line] = [[("user", one_line(order.label)), ("", ": ")] if order.label else []]
+    lines[0].append(("bold", "Initiative"))
+    rows = [[("result", str(turn.roll.total)), ("user", clip(name, room))] for turn, name in zip(order.turns, names, strict=True)]
+    widest = max((len(row[1][1]) for row in rows), default=0)
+    for line, turn, name in zip(columns(rows, right=[0]), order.turns, names, strict=True):
+        working = [part for part in _total(turn.roll) if part[0] == "work"] or [("", "given")]
+        gap = " " * (widest - len(line[-1][1]) + 2)
+        lines.append([*line, ("", f"{gap}{pool_text(turn.roll._pool)}: "), *working, *_notes(turn.roll)])
+        if len(name) > room:
+            lines.append([("", "      "), ("user", one_line(name))])
+    if order.left_out:
+        lines.append([("dim", f"  Out of the fight: {one_line(', '.join(order.left_out))}")])
+    return lines

@@ -1,0 +1,1 @@
+"""An edition as data, and pure functions on it."""

@@ -1,0 +1,136 @@
+"""The rules in force: every number of the game, and what follows from them."""
+
+from typing import Any, NamedTuple
+
+from edscript.dice.notation import NO_DICE, Dice, Group, read_dice
+from edscript.rules.levels import LEVELS, SUCCESSES, Bands
+from edscript.text import to_name
+
+Settings = dict[str, Any]  # by dotted key: "wounds.free"
+_KEPT = 2_000  # answers that an edition remembers, of each kind
+
+
+class Condition(NamedTuple):
+    rolls: int = 0
+    tests: int = 0
+    spares_knockdown: bool = False
+    defenses: int = 0
+    attack: int = 0
+    attacks_on: int = 0
+    strain: int = 0
+
+
+CONDITIONS = ("knocked_down", "harried", "blindsided", "surprised", "aggressive", "defensive")
+ATTRIBUTE_FIGURES = (
+    "step",
+    "defense",
+    "mystic_armor",
+    "unconsciousness_rating",
+    "death_rating",
+    "wound_threshold",
+    "recovery_tests",
+)
+
+
+def _dice(text: str) -> Dice:
+    return (read_dice(text) or NO_DICE).tidy()
+
+
+class Edition:
+    """`settings` are already checked and merged. `own_keys` are those that a house-rules file set."""
+
+    def __init__(self, settings: Settings, origin: str, own_keys: frozenset[str] = frozenset()) -> None:
+        self.settings = settings
+        self.origin = origin  # a built-in edition's name, or a file's path
+        self.own_keys = own_keys
+        self.name: str = settings["name"]
+        self.note: str = settings.get("note", "")
+        self.lowest_step: int = settings["tests.lowest_step"]
+        self.lowest_total: int = settings["tests.lowest_total"]
+        self.lowest_difficulty: int = settings["tests.lowest_difficulty"]
+        self.conditions = {name: Condition(**self.section(f"conditions.{name}")) for name in CONDITIONS}
+        self.rows = {int(key): row for key, row in self.section("levels").items() if key.isdigit()}
+        self._steps: dict[int, Dice] = {}
+        self._bands: dict[int, Bands] = {}
+
+    def section(self, name: str) -> Settings:
+        prefix = name + "."
+        return {key.removeprefix(prefix): value for key, value in self.settings.items() if key.startswith(prefix)}
+
+    def mark(self, key: str) -> str:
+        """How sure a setting is: A, B or C, or "house"."""
+        if any(own == key or own.startswith(key + ".") for own in self.own_keys):
+            return "house"
+        while key and f"marks.{key}" not in self.settings:
+            key = key.rpartition(".")[0]
+        return str(self.settings.get(f"marks.{key}", "A"))
+
+    def dice(self, step: int) -> Dice:
+        """The Action dice of a step of 1 or more."""
+        dice = self._steps.get(step)
+        if dice is None:
+            row = self.settings.get(f"steps.{step}")
+            dice = _dice(row) if row else self._continued(step)
+            if len(self._steps) < _KEPT:
+                self._steps[step] = dice
+        return dice
+
+    def _continued(self, step: int) -> Dice:
+        # Built on the table as it stood where the continuation was given, so a replaced row changes that row alone.
+        start, back = self.settings["continuation.from"], self.settings["continuation.back"]
+        times = (step - start) // back + 1
+        add = _dice(self.settings["continuation.add"])
+        added = Dice(tuple(Group(number * times, *rest) for number, *rest in add.groups), add.modifier * times)
+        return _dice(self.settings["continuation.table"][step - times * back]).plus(added).tidy()
+
+    def step_of(self, dice: Dice) -> int | None:
+        """The step that has exactly these dice."""
+        dice = dice.tidy()
+        near = round(dice.mean)
+        rows = [int(key) for key in self.section("steps")]
+        # The mean drifts from the step's number as steps grow.
+        spread = 4 + near // 20
+        continued = range(max(1, near - spread), near + spread) if near <= _KEPT else ()
+        return next((step for step in (*rows, *continued) if self.dice(step) == dice), None)
+
+    def bands(self, difficulty: int) -> Bands:
+        bands = self._bands.get(difficulty)
+        if bands is None:
+            bands = self._work_out_bands(difficulty)
+            if len(self._bands) < _KEPT:
+                self._bands[difficulty] = bands
+        return bands
+
+    def _work_out_bands(self, difficulty: int) -> Bands:
+        failures = [LEVELS[name] for name in self.settings["levels.failures"]]
+        every = self.settings["levels.success_every"]
+        row = difficulty
+        if every:
+            failures = failures[-1:]
+            lowest = [difficulty + every * (count - 1) for count in self.settings["levels.successes"]]
+        else:
+            row = max((known for known in self.rows if known <= difficulty), default=min(self.rows))
+            lowest = [total + difficulty - row for total in self.rows[row][2 - len(failures) :]]
+        rule_of_one_dice = self.settings["tests.rule_of_one_dice"]
+        return Bands(difficulty, (*failures, *SUCCESSES), tuple(lowest), every, rule_of_one_dice, row != difficulty)
+
+    def from_attribute(self, figure: str, value: int) -> int | None:
+        """One of ATTRIBUTE_FIGURES for an attribute value, or None past the end of its table."""
+        rule = self.settings[f"attributes.{figure}"]
+        if isinstance(rule, list):
+            return rule[value - 1] if 1 <= value <= len(rule) else None
+        scaled, divisor = value * rule.get("times", 1), rule.get("divide", 1)
+        whole: int = -(-scaled // divisor) if rule.get("round") == "up" else scaled // divisor
+        step = self.from_attribute("step", value) if rule.get("add_step") else 0
+        return None if step is None else whole + int(rule.get("add", 0)) + step
+
+    def karma_die(self, race: str) -> Dice:
+        """For a character whose sheet gives no karma step."""
+        by_race = None
+        if race and self.settings["karma.varies"]:
+            races = {name.replace("_", ""): die for name, die in self.section("karma.races").items()}
+            by_race = races.get(to_name(race).replace("_", ""))
+        return _dice(by_race or self.settings["karma.die"])
+
+    def wound_penalty(self, wounds: int) -> int:
+        return int(max(0, wounds - self.settings["wounds.free"]) * self.settings["wounds.penalty"])

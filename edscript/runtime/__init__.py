@@ -1,0 +1,1 @@
+"""Values, scopes, verbs and built-ins. Gives results and events, and prints nothing."""

@@ -1,0 +1,158 @@
+"""Making characters: from a `character` block, from a file's records, and from a host's bindings."""
+
+from collections.abc import Mapping
+
+from edscript.errors import Error, Span, excerpt, locate, shorten
+from edscript.journal import ABSENT, Store
+from edscript.limits import exceeded
+from edscript.runtime import fields
+from edscript.runtime.compiler import Compiler, compiles
+from edscript.runtime.kinds import as_text
+from edscript.runtime.names import holder
+from edscript.runtime.registry import BUILT_INS
+from edscript.runtime.run import ME, Run
+from edscript.runtime.values import Code, Items, Scope, Step, Value
+from edscript.sheets.formula import LONGEST, Formula, mentions
+from edscript.sheets.names import ATTRIBUTES, canonical
+from edscript.sheets.sheet import Record, Sheet
+from edscript.syntax import tree
+
+
+def bind(run: Run, scope: Scope, name: str, sheet: Sheet) -> Sheet:
+    """Give the character its name. Under a state file, one that has the name already just takes the new figures."""
+    present = scope.values.get(name)
+    if run.keeps_play and scope is run.top and isinstance(present, Sheet) and present.key == name and not present.original:
+        figures = Store(present.figures, born=0)
+        for field in [*present.figures, *sheet.figures]:
+            run.journal.set(figures, field, sheet.figures.get(field, ABSENT))
+        return present
+    if present is not None and scope is run.top and present is scope.values.get(ME):
+        run.journal.set(scope, ME, sheet)
+    run.journal.set(scope, name, sheet)
+    return sheet
+
+
+def _put(sheet: Sheet, field: str, value: Value) -> None:
+    """`dex = attribute(16)` is kept as the value 16, from which the step and much else follow."""
+    if field in ATTRIBUTES and isinstance(value, Step) and value.attribute is not None:
+        sheet.figures.pop(field, None)
+        sheet.figures[f"{field}_value"] = value.attribute
+    else:
+        sheet.figures[field] = fields.storable(field, value)
+
+
+def _try_formulas(run: Run, sheet: Sheet, spans: Mapping[str, Span], span: Span | None) -> None:
+    """Find a formula that needs itself or does not fit now, and not in the middle of a fight."""
+    for field, formula in [*sheet.figures.items()]:
+        if isinstance(formula, Formula):
+            try:
+                if field in ATTRIBUTES and isinstance(formula.tree, tree.Call) and not mentions(formula.tree):
+                    _put(sheet, field, fields.evaluate(run, sheet, field, formula))
+                else:
+                    fields.raw(run, sheet, field)
+            except Error as error:
+                if error.kind != "name":  # a field that it needs may still be set
+                    place = spans.get(field, span)
+                    raise Error(error.kind, error.message, error.hint, place) from None
+
+
+def _listed(run: Run, value: object) -> Value:
+    return run.items(Items([_listed(run, item) for item in value])) if type(value) is list else value
+
+
+def from_record(run: Run, name: str, record: Record) -> Sheet:
+    run.spend(20 + 5 * len(record.fields))
+    sheet = Sheet(name, {field: _listed(run, value) for field, value in record.fields.items()})
+    try:
+        sheet.figures["name"] = fields.storable("name", record.title)
+        _try_formulas(run, sheet, {}, record.span)
+    except Error as error:
+        raise Error("file" if error.kind == "type" else error.kind, error.message, error.hint, record.span) from None
+    return sheet
+
+
+def settle_bindings(run: Run, sheet: Sheet) -> None:
+    _try_formulas(run, sheet, {}, None)
+
+
+@compiles(tree.Character)
+def _character(compiler: Compiler, node: tree.Character) -> Code:
+    name = node.name.name
+    title = compiler(node.title or tree.Constant(node.name.span, excerpt(node.name.span)))
+    spans: dict[str, Span] = {}
+    entries = []
+    for entry in node.entries:
+        assert entry.value
+        field = canonical(entry.name.name)
+        if field in spans:
+            compiler.complain(Error("syntax", f"`{shorten(field)}` is given twice.", "Keep one of them.", entry.name.span))
+        spans[field] = entry.span
+        entries.append((field, entry.value, mentions(entry.value), compiler(entry.value)))
+    compiler.size += 15 + 5 * len(entries)
+
+    def make(run: Run, scope: Scope) -> Sheet:
+        sheet = Sheet(name, {"name": fields.storable("name", as_text(title(run, scope), "A name"))})
+        worked_out_once = []
+        for field, value, names, code in entries:
+            formula = names and _formula(run, scope, field, value, names, spans)
+            if formula:
+                sheet.figures[field] = formula
+            else:
+                worked_out_once.append((names is None, field, code))
+        # What rolls or calls a macro comes last, so that it can read the other fields.
+        for reads_sheet, field, code in sorted(worked_out_once, key=lambda entry: entry[0]):
+            try:
+                _put(sheet, field, code(run, _with_fields(run, sheet, scope) if reads_sheet else scope))
+            except Error as error:
+                locate(error, spans[field])
+                raise
+        _try_formulas(run, sheet, spans, node.span)
+        return sheet
+
+    def define(run: Run, scope: Scope) -> Value:
+        try:
+            bind(run, scope, name, make(run, scope))
+        except Error as error:
+            locate(error, node.name.span)
+            raise
+        return None
+
+    return define
+
+
+def _formula(
+    run: Run, scope: Scope, field: str, node: tree.Node, names: list[str], own: Mapping[str, Span]
+) -> Formula | None:
+    """The entry as a live formula, or None when it reads no field of this sheet."""
+    captured = {}
+    is_live = False
+    for name in names:
+        is_own = canonical(name) in own
+        at = holder(scope, name)
+        # In `dex = dex`, the second is a variable if there is one.
+        if at and (not is_own or canonical(name) == field):
+            captured[name] = at.values[name]
+        elif not is_own and run.host and run.host.stored(name) is not ABSENT and canonical(name) not in fields.DERIVED:
+            captured[name] = fields.raw(run, run.host, name)
+        elif is_own or name not in BUILT_INS:
+            is_live = True
+    if not is_live:
+        return None
+    source, start, end = node.span
+    if end - start > LONGEST:
+        raise Error("limit", f"A formula can be at most {LONGEST:,} characters.", "Split it into fields.", node.span)
+    return Formula(source.text[start:end], node, captured)
+
+
+def _with_fields(run: Run, sheet: Sheet, scope: Scope) -> Scope:
+    if len(sheet.figures) > run.limits.list_length:
+        raise exceeded(run.limits, "list_length")
+    run.spend(3 * len(sheet.figures) + 50)
+    known = {}
+    for field in (*ATTRIBUTES, *sheet.figures):
+        try:
+            known[field] = fields.read(run, sheet, field)
+        except Error as error:
+            if error.kind != "name":
+                raise
+    return Scope({field: value for field, value in known.items() if value is not ABSENT and field != "name"}, scope)

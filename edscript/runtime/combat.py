@@ -1,0 +1,120 @@
+"""The verbs of a fight: `attack` and `initiative`."""
+
+from edscript.dice.notation import Dice
+from edscript.errors import Error, Span
+from edscript.journal import ABSENT
+from edscript.rules.levels import LEVELS
+from edscript.runtime import fields, harm, health
+from edscript.runtime.clauses import Order
+from edscript.runtime.kinds import characters
+from edscript.runtime.registry import verb
+from edscript.runtime.results import Change, Initiative, Result, Turn, amended, reaches_level
+from edscript.runtime.rolling import difficulty_of, make_roll, rollable
+from edscript.runtime.run import Run, printed_size
+from edscript.runtime.values import Items, Step, Value
+from edscript.runtime.verbs import conclude
+from edscript.sheets.sheet import Sheet
+from edscript.text import plural
+
+
+def _attack_steps(run: Run, order: Order) -> tuple[Step | Dice, Step | Dice, Sheet | None]:
+    """The Attack step, the damage step and the attacker."""
+    subject, using = order.subject, order.using
+    attacker = subject if isinstance(subject, Sheet) else None
+    if attacker:
+        subject = fields.read(run, attacker, "attack")
+        if subject is ABSENT:
+            name = fields.handle(attacker)
+            hint = f"Set `{name}.attack` and `{name}.damage`, or write `attack {name}.dex vs ... using {name}.str + 5`."
+            raise Error("name", f"{fields.title(attacker)} has no `attack`.", hint)
+    step = rollable(subject, "attack")
+    attacker = attacker or (step.owner if isinstance(step, Step) else None)
+    if using is ABSENT and isinstance(step, Step) and attacker and step.field == "attack":
+        using = fields.require(run, attacker, "damage")
+    if using is ABSENT:
+        raise Error("value", "This attack has no damage step.", "Add one with `using`: `... using str + weapon`.")
+    return step, rollable(using, "using"), attacker
+
+
+def _swing(run: Run, order: Order, targets: list[Sheet]) -> tuple[Result, Result | None, bool]:
+    """The Attack test, and on a hit the Damage test and whether it defeats armor."""
+    attack_step, damage_step, attacker = _attack_steps(run, order)
+    stance: tuple[Change, ...] = ()
+    strain = 0
+    for name, held in health.conditions(run, attacker) if attacker else ():
+        stance += ((held.attack, name),) if held.attack else ()
+        strain += held.strain
+    openings, notes = _openings(run, targets)
+    against = difficulty_of(run, order)
+    test = make_roll(run, order, "test", attack_step, order.boost, against, stance + openings, notes, strain=strain)
+    if not test.success:
+        return test, None, False
+    settings = run.edition.settings
+    if settings["attack.steps_per_success"] and (extra := (test.successes or 1) - 1):
+        stance += ((extra * settings["attack.steps_per_success"], f"for {plural(extra, 'extra success', 'extra successes')}"),)
+    defeating = LEVELS.get(settings["attack.armor_defeating"])
+    damage = make_roll(run, order, "damage", damage_step, order.using_boost, None, stance, attacker=attacker)
+    return test, damage, defeating is not None and reaches_level(test, defeating)
+
+
+def _openings(run: Run, targets: list[Sheet]) -> tuple[tuple[Change, ...], tuple[str, ...]]:
+    """Steps for attacking a blindsided or surprised target. One test serves all targets, so they must all be so."""
+    each = [[(held.attacks_on, name) for name, held in health.conditions(run, one) if held.attacks_on] for one in targets]
+    if not any(each):
+        return (), ()
+    found = dict.fromkeys(opening for openings in each for opening in openings)
+    shared = [opening for opening in found if all(opening in openings for openings in each)]
+    notes = (f"{amount:+} left out: not every target is {name}" for amount, name in found if (amount, name) not in shared)
+    return tuple((amount, f"target {name}") for amount, name in shared), tuple(notes)
+
+
+@verb(
+    "attack STEP vs CHARACTER using DAMAGE",
+    "attack leandra.melee_weapons vs ork using leandra.str + leandra.weapon",
+    clauses="plain vs targets against using ignoring with karma flat rolled given for",
+    needs="vs",
+)
+def _attack(run: Run, order: Order, span: Span) -> Value:
+    """Tests against the target's defense and, on a hit, applies the damage. `attack ork vs leandra` uses the ork's
+    own `attack` and `damage`."""
+    if type(order.vs) is int:
+        raise Error("type", "`attack` needs a character after `vs`.", f"Against a number, write `test ... vs {order.vs}`.")
+    targets = characters(run, order.vs, "`attack ... vs`")
+    run.spend(10 + 3 * len(targets))
+    if run.explorer and not (order.faces or order.totals):
+        test, damage, defeats_armor = run.explorer.part(lambda: _swing(run, order, targets))
+    else:
+        test, damage, defeats_armor = _swing(run, order, targets)
+    if damage:
+        order.plain = False  # it was said of the attack, not of Knockdown tests
+        harms = [harm.apply(run, order, damage, target, defeats_armor=defeats_armor) for target in targets]
+        damage = amended(damage, effects=tuple(harms))
+    return conclude(run, order, amended(test, _kind="attack", damage=damage), spare=len(targets) + (damage is None))
+
+
+@verb("initiative LIST", "initiative [leandra, orks] grouped", clauses="plain grouped with karma flat rolled given for")
+def _initiative(run: Run, order: Order, span: Span) -> Value:
+    """Rolls for each character who can act, prints the order, and gives the characters in that order."""
+    groups: dict[Sheet, list[Sheet]] = {}
+    left_out = []
+    for sheet in characters(run, order.subject, "`initiative`"):
+        run.spend(8)
+        if fields.is_down(run, sheet):
+            left_out.append(sheet.name)
+        else:
+            groups.setdefault((order.grouped and sheet.original) or sheet, []).append(sheet)
+    turns = []
+    for group in groups.values():
+        step = rollable(fields.require(run, group[0], "initiative"), "initiative")
+        turns.append((group, make_roll(run, order, "initiative", step, order.boost)))
+    order.finish()
+    by_step = run.edition.settings["initiative.ties"] == "step"
+    turns.sort(key=lambda turn: (-turn[1].total, -(turn[1].step or 0) * by_step))
+    ordered = [sheet for group, _ in turns for sheet in group]
+    value = Items(ordered, len(ordered))
+    if not run.hushed:
+        named = tuple(Turn(tuple(sheet.name for sheet in group), roll) for group, roll in turns)
+        size = sum(printed_size(turn.roll) + sum(map(len, turn.names)) for turn in named) + sum(map(len, left_out))
+        run.just_printed = value
+        run.emit(Initiative(named, tuple(left_out), order.label), 20 + size + len(order.label or ""))
+    return value

@@ -1,0 +1,190 @@
+"""Compiles literals and operators."""
+
+from edscript.errors import Error, locate
+from edscript.limits import exceeded
+from edscript.runtime.arithmetic import ORDERINGS, add, compare, contains, multiply
+from edscript.runtime.compiler import Compiler, compiles
+from edscript.runtime.kinds import joined, settled, truth, whole
+from edscript.runtime.results import Result
+from edscript.runtime.run import Explorer, Run
+from edscript.runtime.values import Code, Items, Scope, Step, Value
+from edscript.syntax import tree
+
+
+@compiles(tree.Constant)
+def _constant(compiler: Compiler, node: tree.Constant) -> Code:
+    value = node.value
+    if isinstance(value, str) and len(value) > 100:
+
+        def long_text(run: Run, scope: Scope) -> Value:
+            if len(value) > run.limits.text_length:
+                raise exceeded(run.limits, "text_length", node.span)
+            return value
+
+        return long_text
+    return lambda run, scope: value
+
+
+@compiles(tree.Template)
+def _template(compiler: Compiler, node: tree.Template) -> Code:
+    parts = [compiler(part) for part in node.parts]
+
+    def template(run: Run, scope: Scope) -> Value:
+        try:
+            return joined(run, [part(run, scope) for part in parts], "")
+        except Error as error:
+            locate(error, node.span)
+            raise
+
+    return template
+
+
+@compiles(tree.Items)
+def _items(compiler: Compiler, node: tree.Items) -> Code:
+    items = [compiler(item) for item in node.items]
+
+    def listed(run: Run, scope: Scope) -> Value:
+        try:
+            return run.items(Items([item(run, scope) for item in items]))
+        except Error as error:
+            locate(error, node.span)
+            raise
+
+    return listed
+
+
+@compiles(tree.Range)
+def _range(compiler: Compiler, node: tree.Range) -> Code:
+    first_code, last_code = compiler(node.first), compiler(node.last)
+
+    def ranged(run: Run, scope: Scope) -> Value:
+        ends = first_code(run, scope), last_code(run, scope)
+        try:
+            first, last = (end.number if isinstance(end, Step) else whole(end, "A range") for end in ends)
+            length = max(0, last - first + 1)
+            if length > run.limits.list_length:
+                raise exceeded(run.limits, "list_length")
+            numbers = range(first, last + 1)
+            if isinstance(start := ends[0], Step):
+                run.spend(5 + 4 * length)
+                return Items([start._replace(number=number, attribute=None) for number in numbers], length)
+            run.spend(5 + length)
+            return Items(numbers, length)
+        except Error as error:
+            locate(error, node.span)
+            raise
+
+    return ranged
+
+
+@compiles(tree.Sum)
+def compile_sum(compiler: Compiler, node: tree.Sum, rolled_by: str = "") -> Code:
+    span, _, signs, is_step = node
+    terms = [compiler(term) for term in node.terms]
+    compiler.size += 2
+    may_merge = len(terms) > 2 and not rolled_by
+
+    def summed(run: Run, scope: Scope) -> Value:
+        try:
+            if may_merge and run.explorer and _many_rolls(node):
+                return add(run, *_merged_terms(run, run.explorer, scope, terms, signs), is_step)
+            values = [term(run, scope) for term in terms]
+            total = 0
+            for at, value in enumerate(values):
+                if type(value) is not int:
+                    return add(run, values, signs, is_step, rolled_by)
+                total += value * signs[at]
+            settled(run, total)
+            return Step(total) if is_step else total
+        except Error as error:
+            locate(error, span)
+            raise
+
+    return summed
+
+
+def _many_rolls(node: tree.Sum) -> bool:
+    return sum(not isinstance(term, tree.Constant | tree.Name) for term in node.terms) > 2
+
+
+def _merged_terms(
+    run: Run, explorer: Explorer, scope: Scope, terms: list[Code], signs: list[int]
+) -> tuple[list[Value], list[int]]:
+    """The terms with neighbouring totals added up as they come, so that odds follow the subtotals and not each roll."""
+
+    def take(at: int, so_far: tuple[tuple[Value, int], ...]) -> tuple[tuple[Value, int], ...]:
+        value, sign = terms[at](run, scope), signs[at]
+        if isinstance(value, Result):
+            value = value.total
+        if type(value) is int and so_far and type(subtotal := so_far[-1][0]) is int:
+            return (*so_far[:-1], (subtotal * so_far[-1][1] + value * sign, 1))
+        return (*so_far, (value, sign))
+
+    taken = explorer.fold(len(terms), take, ())
+    return [value for value, _ in taken], [sign for _, sign in taken]
+
+
+@compiles(tree.Operation)
+def _operation(compiler: Compiler, node: tree.Operation) -> Code:
+    span, symbol = node.span, node.operators[0]
+    first, *others = [compiler(operand) for operand in node.operands]
+    second = others[0]
+    rest = [*zip(node.operators, others, strict=True)]
+    ordering = ORDERINGS.get(symbol)
+    compiler.size += 2 * len(others)
+
+    def product(run: Run, scope: Scope) -> Value:
+        value = first(run, scope)
+        try:
+            for operator, operand in rest:
+                value = multiply(run, value, operator, operand(run, scope))
+        except Error as error:
+            locate(error, span)
+            raise
+        return value
+
+    def comparison(run: Run, scope: Scope) -> Value:
+        left, right = first(run, scope), second(run, scope)
+        try:
+            if ordering is None:
+                return contains(run, left, right) == (symbol == "in")
+            if type(left) is int and type(right) is int:
+                return ordering(left, right)
+            return compare(run, left, symbol, right)
+        except Error as error:
+            locate(error, span)
+            raise
+
+    return product if symbol in ("*", "/", "%") else comparison
+
+
+def condition(compiler: Compiler, node: tree.Node) -> Code:
+    code = compiler(node)
+
+    def holds(run: Run, scope: Scope) -> Value:
+        value = code(run, scope)
+        if value is True or value is False:
+            return value
+        try:
+            return truth(value)
+        except Error as error:
+            locate(error, node.span)
+            raise
+
+    return holds
+
+
+@compiles(tree.Logic)
+def _logic(compiler: Compiler, node: tree.Logic) -> Code:
+    operands = [condition(compiler, operand) for operand in node.operands]
+    if node.operator == "not":
+        return lambda run, scope: not operands[0](run, scope)
+    decisive = node.operator == "or"
+
+    def logic(run: Run, scope: Scope) -> Value:
+        for operand in operands:
+            if operand(run, scope) is decisive:
+                return decisive
+        return not decisive
+
+    return logic

@@ -1,0 +1,203 @@
+"""Reading and changing a sheet's fields: live formulas, and what follows from the edition."""
+
+from edscript.errors import Error, nearest, shorten
+from edscript.journal import ABSENT
+from edscript.limits import exceeded
+from edscript.rules.edition import CONDITIONS
+from edscript.runtime.compiler import Compiler
+from edscript.runtime.kinds import kind_of, number_text
+from edscript.runtime.results import Result
+from edscript.runtime.run import Run
+from edscript.runtime.values import NeedsDetail, Overkill, Owned, Scope, Step, Value, owned
+from edscript.sheets.cells import misfit
+from edscript.sheets.formula import Formula
+from edscript.sheets.names import ALIASES, ATTRIBUTES, KNOWN, NUMBERS, STEPS
+from edscript.sheets.sheet import Sheet
+
+SHEET = " sheet"  # in a formula's scope
+
+_SAME_STEP = {"initiative": "dex", "knockdown": "str", "recovery_step": "tou"}
+# A field, the attribute value that gives it, and the edition's figure for that value.
+_FROM_VALUE = {
+    **{attribute: (f"{attribute}_value", "step") for attribute in ATTRIBUTES},
+    "physical_defense": ("dex_value", "defense"),
+    "mystic_defense": ("per_value", "defense"),
+    "social_defense": ("cha_value", "defense"),
+    "mystic_armor": ("wil_value", "mystic_armor"),
+    **{
+        field: ("tou_value", field)
+        for field in ("unconsciousness_rating", "death_rating", "wound_threshold", "recovery_tests")
+    },
+}
+_DEFAULTS: dict[str, Value] = {
+    **dict.fromkeys(("physical_armor", "mystic_armor", "damage_taken", "wounds"), 0),
+    **dict.fromkeys(("recovery_used", "wounds_healed_today"), 0),
+    **dict.fromkeys(CONDITIONS, False),
+}
+DERIVED = (*_FROM_VALUE, *_SAME_STEP, "physical_armor", "damage_taken", "wounds")
+_LONGEST_NAME = 200
+
+
+def raw(run: Run, sheet: Sheet, field: str) -> Value:
+    """A field's value without its owner, or ABSENT."""
+    values = sheet.values
+    value = values[field] if field in values else sheet.figures.get(field, ABSENT)
+    if type(value) is int:
+        return value
+    if value is ABSENT:
+        return _derived(run, sheet, field)
+    if isinstance(value, Formula):
+        return storable(field, evaluate(run, sheet, field, value))
+    if isinstance(value, Overkill):
+        raise NeedsDetail
+    return value
+
+
+def read(run: Run, sheet: Sheet, field: str) -> Value:
+    """A field as a script sees it, remembering its owner; or ABSENT."""
+    value = raw(run, sheet, field)
+    if type(value) is int:
+        return Step(value, sheet, field) if field in STEPS else owned(value, sheet)
+    if isinstance(value, Step):
+        return Step(value.number, sheet, field, value.strain, value.riders)
+    return value
+
+
+def require(run: Run, sheet: Sheet, field: str) -> Value:
+    value = read(run, sheet, field)
+    if value is ABSENT:
+        raise missing(run, sheet, field)
+    return value
+
+
+def figure(run: Run, sheet: Sheet, field: str) -> int | None:
+    """A known field's number, or None when it is `none` or absent."""
+    value = raw(run, sheet, field)
+    if type(value) is int:
+        return value
+    return value.number if isinstance(value, Step) else None
+
+
+def missing(run: Run, sheet: Sheet, field: str) -> Error:
+    run.spend(50)
+    hint = f"Set it with `{handle(sheet)}.{shorten(field)} = ...`."
+    source = _SAME_STEP.get(field) or _FROM_VALUE.get(field, ("",))[0]
+    if source and field not in ATTRIBUTES:
+        hint += f" It would also follow from `{source}`."
+    elif field not in KNOWN and (meant := nearest(field, (*sheet.figures, *sheet.values, *KNOWN, *ALIASES))):
+        hint = f"Did you mean `{meant}`?"
+    return Error("name", f"{title(sheet)} has no `{shorten(field)}`.", hint)
+
+
+def title(sheet: Sheet) -> str:
+    return sheet.name or "The sheet in use"
+
+
+def handle(sheet: Sheet) -> str:
+    """How a hint can refer to the character."""
+    return "C" if sheet.original else sheet.key or "me"
+
+
+def _derived(run: Run, sheet: Sheet, field: str) -> Value:
+    if field in _FROM_VALUE:
+        source, kind = _FROM_VALUE[field]
+        stored = sheet.stored(source)
+        value = None if stored is ABSENT else figure(run, sheet, source)
+        if value is not None:
+            found = run.edition.from_attribute(kind, value)
+            if found is None:
+                message = f"The {run.edition.name} tables give no `{field}` for {title(sheet)}'s `{source}` of {value}."
+                raise Error("name", message, f"Put it on the sheet: `{handle(sheet)}.{field} = ...`.")
+            return found
+    elif field in _SAME_STEP:
+        return raw(run, sheet, _SAME_STEP[field])
+    elif field == "conscious":
+        return not is_down(run, sheet)
+    elif field == "dead":
+        return has_reached(run, sheet, "death_rating")
+    elif field == "name":
+        return sheet.name or ABSENT
+    return _DEFAULTS.get(field, ABSENT)
+
+
+def rating(run: Run, sheet: Sheet, field: str) -> Value:
+    """A health rating: its number, None for one that is never reached, or ABSENT where nothing gives it."""
+    try:
+        return raw(run, sheet, field)
+    except Error as error:
+        if error.kind != "name" or sheet.stored(field) is not ABSENT:
+            raise
+        return ABSENT  # an attribute value past the end of the table
+
+
+def has_reached(run: Run, sheet: Sheet, field: str) -> bool:
+    taken = sheet.stored("damage_taken")
+    if taken is ABSENT:
+        return False
+    limit = rating(run, sheet, field)
+    if type(limit) is not int:
+        return False
+    if isinstance(taken, Overkill) and taken.at_least >= limit:
+        return True
+    return (taken if type(taken) is int else figure(run, sheet, "damage_taken") or 0) >= max(limit, 1)
+
+
+def is_down(run: Run, sheet: Sheet) -> bool:
+    return has_reached(run, sheet, "unconsciousness_rating") or has_reached(run, sheet, "death_rating")
+
+
+def evaluate(run: Run, sheet: Sheet, field: str, formula: Formula) -> Value:
+    reading = run.reading
+    if (sheet, field) in reading:
+        circle = " needs ".join(f"`{name}`" for _, name in (*reading[reading.index((sheet, field)) :], (sheet, field)))
+        raise Error("value", f"A formula needs itself: {shorten(circle, 200)}.", "Give one of these fields a number.")
+    if len(reading) >= run.limits.call_depth:
+        raise exceeded(run.limits, "call_depth")
+    if formula.code is None:
+        compiler = Compiler()
+        compiler.on_sheet = True
+        formula.code = compiler(formula.tree), compiler.size
+    code, size = formula.code
+    run.spend(4 + size + len(reading) // 8)
+    run.reading = (*reading, (sheet, field))
+    try:
+        return code(run, Scope({**formula.captured, SHEET: sheet}, None))
+    except Error as error:
+        if not reading:
+            # The place to mend it at is where the field was asked for: a formula may come from a spreadsheet's cell.
+            error._span = None
+            error.message += f" It is needed for `{shorten(field)} = {shorten(formula.text)}`."
+        raise
+    finally:
+        run.reading = reading
+
+
+def storable(field: str, value: Value) -> Value:
+    """The value as a sheet keeps it, if it fits the field."""
+    if isinstance(value, Step):
+        is_bare = not value.strain and not value.riders.groups
+        if field in NUMBERS and is_bare:
+            value = value.number
+        elif field in STEPS or field not in KNOWN:
+            return Step(value.number, None, "", value.strain, value.riders)
+    elif isinstance(value, Owned):
+        value = int(value)
+    elif isinstance(value, Result):
+        value = value.total
+    needs = misfit(field, value) if field in KNOWN else None
+    if field == "name" and isinstance(value, str) and len(value) > _LONGEST_NAME:
+        needs = f"at most {_LONGEST_NAME} characters"
+    if needs:
+        shown = number_text(value) if isinstance(value, int | float) and not isinstance(value, bool) else kind_of(value)
+        hint = "Use `floor(...)` or `ceil(...)`." if isinstance(value, float) else "Give it a value of that kind."
+        raise Error("value" if type(value) in (int, float) else "type", f"`{field}` cannot be {shown}: it takes {needs}.", hint)
+    return value
+
+
+def write(run: Run, sheet: Sheet, field: str, value: Value) -> None:
+    """`C.field = value`."""
+    if field in ATTRIBUTES and isinstance(value, Step) and value.attribute is not None:
+        run.journal.set(sheet, f"{field}_value", value.attribute)
+        if sheet.stored(field) is ABSENT:
+            return
+    run.journal.set(sheet, field, storable(field, value))

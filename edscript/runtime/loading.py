@@ -1,0 +1,93 @@
+"""`load`: characters from a file."""
+
+import re
+
+from edscript.errors import Error, Source, Span, locate
+from edscript.runtime.characters import bind, from_record
+from edscript.runtime.compiler import Compiler, compiles
+from edscript.runtime.kinds import as_text
+from edscript.runtime.run import Run
+from edscript.runtime.values import Code, Scope, Value
+from edscript.sheets.names import character_name
+from edscript.sheets.sheet import Sheet
+from edscript.syntax import tree
+from edscript.syntax.parser import parse
+from edscript.text import plural, series
+
+_HELPERS = (tree.Let, tree.Macro, tree.Table)
+
+
+def is_script(source: Source) -> bool:
+    if source.name.lower().endswith(".eds"):
+        return True
+    return bool(re.search(r'(?im)^[ \t]*character[ \t]+\w+[ \t]*(?:["“].*)?\{', source.text))
+
+
+def read_characters(run: Run, source: Source) -> dict[str, Sheet]:
+    """The characters in a file, each by the name that it would get."""
+    run.spend(500 + 3 * len(source.text))
+    sheets = _from_script(run, source) if is_script(source) else _from_data(run, source)
+    if not sheets:
+        hint = "It reads JSON, TOML, CSV, stat blocks, Character Editor XML and `character` blocks."
+        raise Error("file", f"There is no character in {source.name}.", hint, source.line(1))
+    return sheets
+
+
+def _twice(name: str, span: Span) -> Error:
+    return Error("file", f"Two characters are called `{name}`.", "Rename one of them.", span)
+
+
+def _from_data(run: Run, source: Source) -> dict[str, Sheet]:
+    from edscript.sheets.readers import read_records  # the readers' libraries are slow to import
+
+    sheets: dict[str, Sheet] = {}
+    for record in read_records(source, run.warn):
+        name = character_name(record.title)
+        if name in sheets:
+            raise _twice(name, record.span)
+        sheets[name] = from_record(run, name, record)
+    return sheets
+
+
+def _from_script(run: Run, source: Source) -> dict[str, Sheet]:
+    """Only its `character` blocks are taken. The names and macros beside them may serve those blocks."""
+    scope, compiler = Scope({}, None), Compiler()
+    sheets: dict[str, Sheet] = {}
+    others = []
+    for node in parse(source, run.limits._replace(source=run.limits.file_size)).statements:
+        if isinstance(node, (tree.Character, *_HELPERS)):
+            compiler(node)(run, scope)
+        if not isinstance(node, tree.Character):
+            others.append(node)
+        elif node.name.name in sheets:
+            raise _twice(node.name.name, node.name.span)
+        elif isinstance(sheet := scope.values[node.name.name], Sheet):
+            sheets[node.name.name] = sheet
+    if others and sheets:
+        message = f"Only the characters are loaded, and not {plural(len(others), 'other statement')}."
+        run.warn(Error("file", message, "To have them all, run the file or `include` it.", others[0].span))
+    return sheets
+
+
+@compiles(tree.Load)
+def _load(compiler: Compiler, node: tree.Load) -> Code:
+    path = compiler(node.path)
+
+    def load(run: Run, scope: Scope) -> Value:
+        try:
+            source = run.files.read(as_text(path(run, scope), "`load`"), node.span[0], run.limits)
+            sheets = read_characters(run, source)
+            if node.name:
+                if len(sheets) > 1:
+                    message = f"{source.name} holds {series([*sheets][:5] + ['more'] * (len(sheets) > 5))}."
+                    raise Error("value", message, "`as` names one character. Leave it out, and each goes by its own name.")
+                sheets = {node.name.name: sheet for sheet in sheets.values()}
+            for name, sheet in sheets.items():
+                sheet.key = name
+                bind(run, scope, name, sheet)
+        except Error as error:
+            locate(error, node.span)
+            raise
+        return None
+
+    return load

@@ -1,0 +1,89 @@
+"""Lookups that answer from the rules: `difficulty`, `chances`, `rule` and `edition`."""
+
+from itertools import accumulate
+
+from edscript.dice.distribution import lowest_chances
+from edscript.errors import Error, shorten
+from edscript.rules import topics
+from edscript.rules.levels import SUCCESSES
+from edscript.runtime.answers import Chances, Example, Grid, Page
+from edscript.runtime.kinds import flat, whole
+from edscript.runtime.pools import pool_for
+from edscript.runtime.registry import built_in
+from edscript.runtime.rolling import rollable
+from edscript.runtime.run import Run
+from edscript.runtime.values import Value
+from edscript.text import plural
+
+_MOST_CELLS = 100_000
+_HIGHEST_DIFFICULTY = 5_000
+
+
+@built_in("difficulty(number)", "difficulty 10")
+def _difficulty(run: Run, value: Value) -> Value:
+    """The totals that each level takes against a difficulty."""
+    edition, asked = run.edition, whole(value, "`difficulty`")
+    bands = edition.bands(max(asked, edition.lowest_difficulty))
+    run.spend(100)
+    rows = []
+    for level, low, high in bands.ranges():
+        if low is None and high is not None and high < edition.lowest_total:
+            continue
+        totals = f"{low} or more" if high is None else f"{high} or less" if low is None else f"{low}-{high}"
+        rows.append([level.capitalize(), str(low) if low == high else totals])
+        if bands.success_every and low is not None and level in SUCCESSES:
+            count = 1 + (low - bands.difficulty) // bands.success_every
+            rows[-1].append(plural(count, "success", "successes") + ("" if high else ", and so on"))
+    blocks: list[str | Example | Grid] = [Grid(rows)]
+    if asked < bands.difficulty:
+        blocks.append(f"A difficulty below {bands.difficulty} counts as {bands.difficulty}.")
+    if bands.past_table:
+        blocks.append(f"The table has ended: these keep the distances of its row {max(edition.rows)}.")
+    facts = {"difficulty": bands.difficulty, "levels": dict(zip(map(str, bands.levels[1:]), bands.lowest, strict=True))}
+    return Page(f"Difficulty {bands.difficulty}", blocks, edition.name, facts)
+
+
+@built_in("chances(steps, difficulties)", "chances(5..15, 5..12)")
+def _chances(run: Run, steps: Value, difficulties: Value) -> Value:
+    """A grid of the exact chances of success, with bonus dice and the Rule of One."""
+    edition = run.edition
+    subjects = flat(run, steps)
+    numbers = [max(whole(each, "A difficulty"), edition.lowest_difficulty) for each in flat(run, difficulties)]
+    if not subjects or not numbers:
+        raise Error("value", "`chances` is given an empty list.", "A range runs upward: `chances(5..15, 5..12)`.")
+    if len(subjects) * len(numbers) > _MOST_CELLS or max(numbers) > _HIGHEST_DIFFICULTY:
+        message = f"A grid has at most {_MOST_CELLS:,} cells, and difficulties up to {_HIGHEST_DIFFICULTY:,}."
+        raise Error("limit", message, "Ask for fewer steps or difficulties.")
+    fewest_ones = edition.settings["tests.rule_of_one_dice"]
+    pools = [pool_for(run, rollable(subject, "chances")) for subject in subjects]
+    rows = []
+    for pool in pools:
+        lowest = len(pool.dice) + pool.offset
+        needed = max(1, max(numbers) - lowest)
+        run.spend(20 + 2 * len(numbers) + sum(5 + (needed + sides) // 3 for sides, _ in pool.dice))
+        below = [*accumulate(lowest_chances(pool.dice, needed), initial=0.0)]
+        always_fail = int(0 < fewest_ones <= len(pool.dice))  # the lowest sum is the one with all ones
+        failing = (0 if pool.floor is not None and number <= pool.floor else number - lowest for number in numbers)
+        rows.append([max(0.0, 1 - below[min(max(sums, always_fail), len(below) - 1)]) for sums in failing])
+    return Chances([pool.step for pool in pools], [pool.text for pool in pools], numbers, rows, edition.name)
+
+
+def rule_page(run: Run, words: str) -> Page:
+    edition = run.edition
+    run.spend(5_000)
+    if not words:
+        return Page("Rules", [", ".join(topics.topic_names()) + ".", Example("rule knockdown")], edition.name)
+    found = topics.search(words, edition)
+    if not found:
+        raise Error("name", f"No rule speaks of `{shorten(words)}`.", "`rule` alone lists the topics.")
+    entry = topics.entry(found[0], edition)
+    blocks: list[str | Example | Grid] = [*entry.paragraphs, Example(entry.example), *entry.doubts]
+    if found[1:]:
+        blocks.append(f"See also: {', '.join(found[1:6])}.")
+    return Page(entry.title, blocks, edition.name, {"topic": found[0], "example": entry.example})
+
+
+def edition_page(run: Run) -> Page:
+    edition = run.edition
+    note = [edition.note] if edition.note else []
+    return Page(f"The rules in force are {edition.name}.", [*note], facts={"edition": edition.name})

@@ -1,0 +1,82 @@
+"""From a step or dice to the dice on the table."""
+
+from functools import lru_cache
+
+from edscript.dice.notation import NO_DICE, Dice
+from edscript.limits import Limits, exceeded
+from edscript.rules.edition import Edition
+from edscript.runtime.results import Change, Pool
+from edscript.runtime.run import Run
+from edscript.runtime.values import Step
+
+Extras = tuple[tuple[Dice, str], ...]
+
+
+def _step_dice(edition: Edition, limits: Limits, step: int) -> Dice:
+    if step > limits.step:
+        raise exceeded(limits, "step")
+    return edition.dice(max(step, edition.lowest_step))
+
+
+def dice_of(run: Run, value: Step | Dice) -> Dice:
+    run.spend(10 + 2 * len((value if isinstance(value, Dice) else value.riders).groups))
+    if isinstance(value, Dice):
+        return value.tidy()
+    return _step_dice(run.edition, run.limits, value.number).plus(value.riders)
+
+
+def pool_for(
+    run: Run,
+    subject: Step | Dice,
+    changes: tuple[Change, ...] = (),
+    extras: Extras = (),
+    flat: int = 0,
+    plain: bool = False,
+    *,
+    action: bool = True,
+) -> Pool:
+    """`action` is false for a table's dice, which earn bonus dice only when they are a step or marked `!`."""
+    if isinstance(subject, Dice):
+        base, dice = None, subject
+    else:
+        base, dice = subject.number, NO_DICE
+        if subject.riders.groups:
+            extras = ((subject.riders, ""), *extras)
+    if extras or dice.groups:
+        # Checked here, before anything large is hashed or kept.
+        size = dice.size + sum(extra.size for extra, _ in extras)
+        if size > run.limits.dice:
+            raise exceeded(run.limits, "dice")
+        run.spend(10 + 2 * size)
+        if size > _MOST_KEPT:
+            return _pool(run.edition, run.limits, base, dice, changes, extras, flat, plain, action)
+    return _kept_pool(run.edition, run.limits, base, dice, changes, extras, flat, plain, action)
+
+
+def _pool(
+    edition: Edition,
+    limits: Limits,
+    base: int | None,
+    dice: Dice,
+    changes: tuple[Change, ...],
+    extras: Extras,
+    flat: int,
+    plain: bool,
+    action: bool,
+) -> Pool:
+    step = floor = None
+    if base is not None:
+        step = max(base + sum(amount for amount, _ in changes), edition.lowest_step)
+        dice, floor, action = _step_dice(edition, limits, step), edition.lowest_total, True
+    together = Dice(
+        dice.groups + tuple(group for extra, _ in extras for group in extra.groups),
+        dice.modifier + sum(extra.modifier for extra, _ in extras),
+    )
+    if together.size > limits.dice:
+        raise exceeded(limits, "dice")
+    each = together.each(plain=plain, action=action)
+    return Pool(step, base or 0, changes, dice, extras, flat, plain, each, together.modifier + flat, floor)
+
+
+_MOST_KEPT = 50
+_kept_pool = lru_cache(maxsize=1024)(_pool)

@@ -1,0 +1,176 @@
+"""One roll, from a step and its owner to a result: penalties, karma, strain and the difficulty."""
+
+from edscript.dice.notation import Dice
+from edscript.errors import Error
+from edscript.journal import ABSENT
+from edscript.limits import exceeded
+from edscript.runtime import fields, health
+from edscript.runtime.clauses import NO_BOOST, Boost, Order
+from edscript.runtime.kinds import flat, settled, whole, wrong_kind
+from edscript.runtime.pools import Extras, dice_of, pool_for
+from edscript.runtime.results import Change, Difficulty, Result
+from edscript.runtime.run import Run
+from edscript.runtime.values import Items, Owned, Step, Value
+from edscript.sheets.sheet import Sheet
+from edscript.text import plural
+
+# A roll of one of these fields is that kind of roll, whichever verb makes it.
+_KIND_OF_FIELD = {("test", "knockdown"): "knockdown", ("roll", "recovery_step"): "recovery"}
+
+
+def rollable(value: Value, verb: str) -> Step | Dice:
+    """After a verb, a bare number is a step."""
+    if isinstance(value, Step | Dice):
+        return value
+    if isinstance(value, Owned):
+        return Step(int(value), value.owner, rival=value.rival) if value.rival else Step(int(value), value.owner)
+    if type(value) is int or type(value) is float:
+        return Step(whole(value, "A step"))
+    hint = None
+    if isinstance(value, Result):
+        hint = "It is already rolled. Judge it with `result vs 10`, apply it with `deal`, or make it a step with `step`."
+    elif isinstance(value, Sheet):
+        hint = f"Say which step: `{verb} {fields.handle(value)}.dex`."
+    elif value is None:
+        hint = "The sheet gives no step for this."
+    raise wrong_kind(f"`{verb}`", "a step or dice", value, hint)
+
+
+def make_roll(
+    run: Run,
+    order: Order,
+    kind: str,
+    subject: Step | Dice,
+    boost: Boost = NO_BOOST,
+    against: Difficulty | None = None,
+    changes: tuple[Change, ...] = (),
+    notes: tuple[str, ...] = (),
+    *,
+    attacker: Sheet | None = None,
+    strain: int = 0,
+) -> Result:
+    """`attacker` is set for an attack's damage, which follows even if the attack's strain felled its maker."""
+    owner = None
+    if isinstance(subject, Dice):
+        notes += tuple(f"{amount:+} {why} left out, as dice are no step" for amount, why in changes)
+        changes = ()
+    elif owner := subject.owner:
+        if subject.rival:
+            raise _two_owners(owner, subject.rival)
+        if not health.is_untroubled(owner):
+            rules_kind = _KIND_OF_FIELD.get((kind, subject.field), kind)
+            if rules_kind != "recovery" and owner is not attacker:
+                health.must_be_able(run, owner)
+            changes = health.penalties(run, owner, rules_kind) + changes
+            run.spend(10)
+    extras: Extras = ()
+    if boost.extras:
+        extras, spent = _extra_dice(run, boost, owner, owner or attacker or run.me)
+        notes += spent
+    if isinstance(subject, Step) and (strain or subject.strain) and (payer := owner or attacker or run.me):
+        notes += (health.take_strain(run, payer, strain + subject.strain),)
+    pool = pool_for(run, subject, changes, extras, boost.flat, order.plain)
+    throw, given = order.throw(run, pool)
+    result = Result(kind, pool, throw, against, owner.name if owner else "")
+    if notes:
+        result.notes = notes
+    if given:
+        result.given = True
+    return result
+
+
+def _two_owners(one: Sheet, other: Sheet) -> Error:
+    message = f"This roll has two owners, {fields.title(one)} and {fields.title(other)}, so whose wounds and karma count?"
+    return Error("value", message, "Take the other one's number alone, with `.step`: `a.dex + b.dex.step`.")
+
+
+def _extra_dice(run: Run, boost: Boost, owner: Sheet | None, payer: Sheet | None) -> tuple[Extras, tuple[str, ...]]:
+    extras: list[tuple[Dice, str]] = []
+    notes: list[str] = []
+    points = 0
+    for extra in boost.extras:
+        if isinstance(extra, int):
+            points += extra
+            if points > run.limits.dice:
+                raise exceeded(run.limits, "dice")
+            extras += [(_karma_die(run, payer), "karma")] * extra
+        elif isinstance(extra, Dice):
+            extras.append((extra, ""))
+        else:
+            if owner and extra.owner and extra.owner is not owner and extra.owner.key and owner.key:
+                raise _two_owners(owner, extra.owner)
+            if extra.strain and (strained := extra.owner or payer):
+                notes.append(health.take_strain(run, strained, extra.strain))
+            extras.append((dice_of(run, extra), ""))
+    if points and payer and (left := fields.figure(run, payer, "karma_points")) is not None:
+        if left < points:
+            message = f"{fields.title(payer)} has {plural(left, 'karma point')}, and this roll needs {points}."
+            raise Error("value", message, f"Roll without karma, or set `{fields.handle(payer)}.karma_points`.")
+        whose = f"{payer.name} has " if payer is not owner and payer.name else ""
+        notes.append(f"{whose}{health.count(run, payer, 'karma_points', -points)} karma left")
+    return tuple(extras), tuple(notes)
+
+
+def _karma_die(run: Run, sheet: Sheet | None) -> Dice:
+    run.spend(30)
+    step = fields.figure(run, sheet, "karma_step") if sheet and run.edition.settings["karma.varies"] else None
+    if step:
+        return dice_of(run, Step(step))
+    race = fields.raw(run, sheet, "race") if sheet else None
+    return run.edition.karma_die(race[:200] if isinstance(race, str) else "")
+
+
+def defenders(run: Run, order: Order) -> list[Sheet]:
+    return [each for each in flat(run, order.vs) if isinstance(each, Sheet)]
+
+
+def difficulty_of(run: Run, order: Order) -> Difficulty | None:
+    vs, edition = order.vs, run.edition
+    if vs is ABSENT:
+        if order.targets is not None:
+            raise Error("value", "`targets` raises a difficulty, and there is none.", "Add one: `vs 10 targets 3`.")
+        return None
+    targets = order.targets or 1
+    if type(vs) is int:
+        if targets == 1 and vs >= edition.lowest_difficulty:
+            return Difficulty(edition.bands(vs), vs)
+        base, changes, whose = vs, _NO_CHANGES, ""
+    elif isinstance(vs, Items):
+        each = flat(run, vs)
+        if not each:
+            raise Error("value", "`vs` is given an empty list.", "Check first that there is a target.")
+        if order.targets not in (None, len(each)):
+            message = f"The list has {plural(len(each), 'target')}, but `targets` says {order.targets}."
+            raise Error("value", message, "Leave out `targets`: a list counts itself.")
+        targets = len(each)
+        run.spend(5 * targets)
+        base, changes, whose = max((_defense(run, target, order.against) for target in each), key=_net)
+    else:
+        base, changes, whose = _defense(run, vs, order.against)
+    if raised := (targets - 1) * edition.settings["tests.per_extra_target"]:
+        changes += ((raised, f"for {targets} targets"),)
+    number = int(settled(run, _net((base, changes, whose)))) if changes else base
+    return Difficulty(edition.bands(max(number, edition.lowest_difficulty)), base, changes, whose)
+
+
+_NO_CHANGES: tuple[Change, ...] = ()
+Defense = tuple[int, tuple[Change, ...], str]
+
+
+def _net(defense: Defense) -> int:
+    return defense[0] + sum(amount for amount, _ in defense[1])
+
+
+def _defense(run: Run, target: Value, kind: str) -> Defense:
+    if not isinstance(target, Sheet):
+        return whole(target, "A difficulty"), (), ""
+    field = f"{kind}_defense"
+    base = fields.figure(run, target, field)
+    if base is None:
+        fields.require(run, target, field)
+        raise Error("value", f"{fields.title(target)}'s `{field}` is none.", "Give the difficulty as a number.")
+    whose = target.name if kind == "physical" else f"{target.name} {kind}".lstrip()
+    held = health.conditions(run, target)
+    if not held or kind == "social":
+        return base, (), whose
+    return base, tuple((condition.defenses, name) for name, condition in held if condition.defenses), whose

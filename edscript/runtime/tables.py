@@ -1,0 +1,153 @@
+"""Random tables: defining one, checking its rows, and rolling on it."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+
+from edscript.dice.notation import Dice
+from edscript.errors import Error, Span, called_from, excerpt, locate
+from edscript.runtime.calls import descend
+from edscript.runtime.clauses import Order
+from edscript.runtime.compiler import Compiler, compiles
+from edscript.runtime.flow import block
+from edscript.runtime.kinds import text_of, wrong_kind
+from edscript.runtime.pools import pool_for
+from edscript.runtime.results import Entry, Picked, Pool, Result, amended
+from edscript.runtime.run import Run, printed_size
+from edscript.runtime.values import Code, Items, Scope, Step, Table, Value
+from edscript.syntax import tree
+
+_MOST_HELD = 1_000
+
+
+def _totals(low: int, high: int | None) -> str:
+    return f"{low} and above" if high is None else f"{low} to {high}" if high > low else str(low)
+
+
+def reach(pool: Pool) -> tuple[int, int | None]:
+    """The lowest and the highest total; None where bonus dice leave no highest."""
+    lowest = len(pool.dice) + pool.offset
+    highest = None if any(bonus for _, bonus in pool.dice) else sum(sides for sides, _ in pool.dice) + pool.offset
+    return (lowest if pool.floor is None else max(lowest, pool.floor)), highest
+
+
+def faults(node: tree.Table, totals: tuple[int, int | None] | None) -> Iterator[Error]:
+    """Rows that run backwards or overlap, and totals that no row has. Without `totals`, the ends are not checked."""
+
+    def gap(low: int, high: int | None, span: Span) -> Error:
+        hint = f"Add a row, or widen one. The last may be open: `{low}+`." if high is None else "Add a row, or widen one."
+        return Error("value", f"Table `{node.name.name}` has no row for {_totals(low, high)}.", hint, span)
+
+    rows = sorted(node.rows, key=lambda row: row.low)
+    lowest, highest = totals or (rows[0].low if rows else 0, None)
+    expected: int | None = min(lowest, rows[0].low) if rows else lowest
+    for row in rows:
+        if row.high is not None and row.high < row.low:
+            yield Error("value", f"The row `{excerpt(row.span)}` runs backwards.", "Put the lower total first.", row.span)
+            continue
+        if expected is None or row.low < expected:
+            ends = [end for end in (row.high, expected and expected - 1) if end is not None]
+            message = f"Table `{node.name.name}` has two rows for {_totals(row.low, min(ends, default=None))}."
+            yield Error("value", message, "Each total belongs to one row.", row.span)
+        elif row.low > expected:
+            yield gap(expected, row.low - 1, row.span)
+        expected = None if expected is None or row.high is None else max(expected, row.high + 1)
+    if totals and expected is not None and (highest is None or expected <= highest):
+        yield gap(expected, highest, rows[-1].span if rows else node.name.span)
+
+
+@compiles(tree.Table)
+def _table(compiler: Compiler, node: tree.Table) -> Code:
+    dice_code = compiler(node.dice)
+    rows = sorted(node.rows, key=lambda row: row.low)
+    bodies = [block(compiler, row.body, in_loop=False, in_macro=False) for row in rows]
+    compiler.size += 30 + 2 * len(rows)
+
+    def define(run: Run, scope: Scope) -> Value:
+        dice = dice_code(run, scope)
+        try:
+            if not isinstance(dice, Step | Dice):
+                raise wrong_kind("A table", "dice or a step", dice, "Write `on 2d6`, `on d%` or `on step 8`.")
+            for fault in faults(node, reach(pool_for(run, dice, action=False))):
+                raise fault
+        except Error as error:
+            locate(error, node.dice.span)
+            raise
+        run.journal.set(scope, node.name.name, Table(node, dice, rows, bodies, scope))
+        return None
+
+    return define
+
+
+def _evaluate(run: Run, table: Table, at: int, span: Span) -> Value:
+    try:
+        descend(run)
+        return table.bodies[at](run, table.scope)
+    except Error as error:
+        called_from(error, table.node.name.name, span)
+        raise
+    finally:
+        run.depth -= 1
+
+
+def _holds(low: int, high: int | None, total: int) -> bool:
+    return low <= total and (high is None or total <= high)
+
+
+def _no_row(table: Table, total: int) -> Error:
+    hint = f"Its rows are {_totals(table.rows[0].low, table.rows[-1].high)}."
+    return Error("value", f"Table `{table.node.name.name}` has no row for {total}.", hint)
+
+
+def row_at(run: Run, table: Table, total: int, span: Span) -> Value:
+    if not _holds(table.rows[0].low, table.rows[-1].high, total):
+        raise _no_row(table, total)
+    return _evaluate(run, table, bisect_left(table.rows, True, key=lambda row: row.low > total) - 1, span)
+
+
+def roll_on(run: Run, order: Order, table: Table, span: Span) -> Value:
+    name, rows = table.node.name.name, table.rows
+    if order.boost.extras:
+        raise Error("type", "A table takes no extra dice.", f"To shift the total, write `roll {name} flat +2`.")
+    pool = pool_for(run, table.dice, flat=order.boost.flat, plain=order.plain, action=False)
+    throw, given = order.throw(run, pool)
+    order.finish()
+    result = amended(Result("roll", pool, throw), given=given, label=order.label)
+    run.spend(10)
+    if given and not _holds(rows[0].low, rows[-1].high, result.total):
+        raise _no_row(table, result.total)
+    at = max(0, bisect_left(rows, True, key=lambda row: not result._reaches(row.low)) - 1)
+    if run.hushed:
+        return _evaluate(run, table, at, span)
+    if not _holds(rows[at].low, rows[at].high, result.total):
+        result.notes = ("off the table, so the nearest row",)
+    return _report_before(run, result, name, lambda: _evaluate(run, table, at, span))
+
+
+def _report_before(run: Run, result: Result, name: str, evaluate: Callable[[], Value]) -> Value:
+    """The table's line names the row's value, yet comes before the rolls that the row made: those are held back."""
+    listener = run.listener
+    held: list[Entry] = []
+
+    def release(text: str | None) -> None:
+        if run.listener is hold:
+            run.listener = listener
+            run.printed += printed_size(result) + len(text or "")
+            for entry in (amended(result, effects=(Picked(name, text),)), *held):
+                run.listener(entry)
+
+    def hold(entry: Entry) -> None:
+        held.append(entry)
+        if len(held) > _MOST_HELD:
+            release(None)
+
+    run.listener = hold
+    text = None
+    try:
+        value = evaluate()
+        if run.listener is hold and isinstance(value, str | int | float | Result | Items | Step | Dice):
+            text = text_of(run, value)
+            run.just_printed = value
+    finally:
+        release(text)
+    run.spend(len(text or "") // 10)
+    return value

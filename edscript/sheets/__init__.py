@@ -1,0 +1,1 @@
+"""Characters, and one reader for each file format."""

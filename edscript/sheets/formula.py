@@ -1,0 +1,53 @@
+"""A field that follows other fields, such as `dex + 5`."""
+
+from functools import lru_cache
+from typing import Any
+
+from edscript.errors import Source
+from edscript.limits import DEFAULT
+from edscript.syntax import tree
+from edscript.syntax.parser import parse_formula
+
+FUNCTIONS = frozenset(("attribute", "talent", "step", "min", "max", "abs", "floor", "ceil", "round"))
+LONGEST = 2_000
+_ARITHMETIC = (tree.Constant, tree.Name, tree.Sum, tree.Operation, tree.Call, tree.Field)
+_ALSO_LIVE = (tree.Template, tree.Items, tree.Index, tree.Logic, tree.Choice, tree.Block)
+
+
+class Formula:
+    """`captured` holds the script's variables that it mentions, as they were when the character was made."""
+
+    __slots__ = ("captured", "code", "text", "tree")
+
+    def __init__(self, text: str, node: tree.Node, captured: dict[str, object] | None = None) -> None:
+        self.text = text
+        self.tree = node
+        self.captured = captured or {}
+        self.code: Any = None  # the runtime compiles it on first use
+
+
+def mentions(node: tree.Node, *, arithmetic_only: bool = False) -> list[str] | None:
+    """The names that an expression reads, or None when it does more than work out a value."""
+    allowed = _ARITHMETIC if arithmetic_only else _ARITHMETIC + _ALSO_LIVE
+    names: dict[str, None] = {}
+    callees: set[int] = set()
+    for part in tree.walk(node):
+        if not isinstance(part, allowed):
+            return None
+        if isinstance(part, tree.Call):
+            if not isinstance(part.callee, tree.Name) or part.callee.name not in FUNCTIONS:
+                return None
+            callees.add(id(part.callee))
+        elif isinstance(part, tree.Name) and id(part) not in callees:
+            names[part.name] = None
+    return [*names]
+
+
+@lru_cache(maxsize=256)
+def _read(text: str) -> Formula | None:
+    node = parse_formula(Source(text, "<formula>"), DEFAULT)
+    return Formula(text, node) if node and mentions(node) is not None else None
+
+
+def read_formula(text: str) -> Formula | None:
+    return _read(text) if len(text) <= LONGEST else None

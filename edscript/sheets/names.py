@@ -1,0 +1,58 @@
+"""The fields that the rules know, and the other names that they go by."""
+
+from functools import lru_cache
+
+from edscript.rules.edition import CONDITIONS
+from edscript.syntax.tables import STATEMENT_WORDS
+from edscript.text import to_name
+
+_FULL_WORDS = {
+    "dex": "dexterity",
+    "str": "strength",
+    "tou": "toughness",
+    "per": "perception",
+    "wil": "willpower",
+    "cha": "charisma",
+}
+ATTRIBUTES = tuple(_FULL_WORDS)
+ATTRIBUTE_VALUES = tuple(f"{attribute}_value" for attribute in ATTRIBUTES)
+STEPS = frozenset((*ATTRIBUTES, "initiative", "knockdown", "recovery_step", "karma_step", "attack", "damage"))
+DEFENSES = ("physical_defense", "mystic_defense", "social_defense")
+ARMORS = ("physical_armor", "mystic_armor")
+RATINGS = ("unconsciousness_rating", "death_rating", "wound_threshold")
+COUNTS = ("damage_taken", "wounds", "karma_points", "recovery_tests", "recovery_used", "wounds_healed_today")
+NUMBERS = frozenset((*STEPS, *ATTRIBUTE_VALUES, *DEFENSES, *ARMORS, *RATINGS, *COUNTS))
+WORKED_OUT = ("conscious", "dead")
+KNOWN = NUMBERS | {*CONDITIONS, *WORKED_OUT, "race", "name"}
+
+ALIASES = {
+    **{word: short for short, word in _FULL_WORDS.items()},
+    **{f"{word}_value": f"{short}_value" for short, word in _FULL_WORDS.items()},
+    **{field.replace("defense", "defence"): field for field in DEFENSES},
+    **{field.replace("armor", "armour"): field for field in ARMORS},
+    **dict.fromkeys(("md", "spell_defense", "spell_defence"), "mystic_defense"),
+    **dict.fromkeys(("pa", "armor", "armour"), "physical_armor"),
+    **dict.fromkeys(("unconsciousness", "uncon"), "unconsciousness_rating"),
+    "pd": "physical_defense",
+    "sd": "social_defense",
+    "ma": "mystic_armor",
+    "death": "death_rating",
+    "wt": "wound_threshold",
+    "init": "initiative",
+}
+
+
+def canonical(name: str) -> str:
+    return ALIASES.get(name, name)
+
+
+@lru_cache(maxsize=1024)
+def field_name(label: str) -> str:
+    """The field that a file's label means."""
+    return canonical(to_name(label))
+
+
+def character_name(title: str) -> str:
+    """The name that scripts use for a character from a file."""
+    name = to_name(title) or "unnamed"
+    return f"{name}_" if name in STATEMENT_WORDS or name == "me" else name

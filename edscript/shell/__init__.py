@@ -1,0 +1,1 @@
+"""The command line, the REPL, `serve` and `check`."""

@@ -1,0 +1,138 @@
+"""The `edscript` command."""
+
+import io
+import os
+import sys
+from contextlib import suppress
+
+from edscript.dice.sources import Listed
+from edscript.errors import Error, Source, locate
+from edscript.limits import TRUSTED
+from edscript.runtime.run import Run
+from edscript.runtime.script import Script, run_scripts
+from edscript.shell.game import Game, read_input
+from edscript.shell.options import HELP, Options, WrongCall
+from edscript.shell.output import JsonOutput, TextOutput, complain
+from edscript.text import reason
+from edscript.version import VERSION
+
+RAN, MISTAKE, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+_DATA_FILES = (".csv", ".tsv", ".json", ".toml", ".xml")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    status = RAN
+    try:
+        status = _answer(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except OSError as error:
+        # Python would try the rest of its buffer again as it exits, and complain.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                status = MISTAKE
+                complain(Error("file", f"Cannot write the output: {reason(error)}."))
+    return status
+
+
+def _answer(arguments: list[str]) -> int:
+    output = (JsonOutput if "--json" in arguments else TextOutput)(quiet="--quiet" in arguments)
+    try:
+        return _dispatch(Options(arguments), output)
+    except WrongCall as wrong:
+        output.fail(Error("value", *wrong.args))
+        return WRONG_CALL
+    except Error as error:
+        output.fail(error)
+        return MISTAKE
+    except MemoryError:
+        output.fail(Error("limit", "The machine has run out of memory.", "Keep fewer or smaller lists and texts."))
+        return MISTAKE
+    except KeyboardInterrupt:
+        output.fail(Error("limit", "Interrupted."))
+        return INTERRUPTED
+
+
+def _dispatch(options: Options, output: TextOutput | JsonOutput) -> int:
+    # Each command imports its own code, so that a one-line roll starts quickly.
+    if options.flags & {"-h", "--help", "--version"}:
+        sys.stdout.write(f"edscript {VERSION}\n" if "--version" in options.flags else HELP)
+        return RAN
+    if options.command == "serve":
+        from edscript.shell.serve import serve
+
+        serve(options.edition or "1e")
+        return RAN
+    game = Game(options, output)
+    if options.command == "check":
+        from edscript.shell.check import check
+
+        return RAN if check(game) else MISTAKE
+    if options.command == "import":
+        _import(game)
+        return RAN
+    has_source = bool(options.files or options.source or options.expressions)
+    at_terminal = bool(sys.stdin and sys.stdin.isatty())
+    if not has_source and at_terminal and options.json:
+        raise WrongCall("`--json` needs something to run.", "For JSON line by line, use `edscript serve`.")
+    prompts = options.interactive or (at_terminal and not has_source)
+    _run_batch(game, _sources(options, piped=not has_source and not prompts), last=not prompts)
+    if prompts:
+        from edscript.shell.repl import Repl
+
+        Repl(game).loop()
+    return RAN
+
+
+def _sources(options: Options, *, piped: bool) -> list[Source]:
+    for name in options.files:
+        if name.lower().endswith(_DATA_FILES):
+            raise WrongCall(f"{name} is not a script.", f"Characters are read with `-c {name}`, house rules with `--edition`.")
+    typed = [options.source] * bool(options.source) + options.expressions
+    return [*map(read_input, ["-"] if piped else options.files), *(Source(text, "<command line>") for text in typed)]
+
+
+def _run_batch(game: Game, sources: list[Source], *, last: bool) -> None:
+    scripts = [Script(source, TRUSTED) for source in sources]
+
+    def batch(run: Run) -> object:
+        game.set_up(run)
+        view = run_scripts(run, scripts)
+        if last and isinstance(run.chance, Listed):
+            run.chance.finish()
+        return view
+
+    if game.log:
+        game.log.open_section(game.options, game.seed, game.edition.name)
+    try:
+        game.play(batch)
+    except BrokenPipeError:
+        if game.state:
+            complain(Error("file", f"The output was closed before the run ended, so {game.state.path} is unchanged."), "warning")
+        raise
+    except Error as error:
+        if sources and error.kind != "file":
+            locate(error, sources[-1].line_at(len(sources[-1].text.rstrip())))
+        raise
+
+
+def _import(game: Game) -> None:
+    from edscript.report.as_source import character_block
+    from edscript.runtime.loading import read_characters
+
+    def blocks(run: Run) -> list[str]:
+        sheets = [pair for path in game.options.files for pair in read_characters(run, read_input(path)).items()]
+        return [character_block(run, name, sheet) for name, sheet in sheets]
+
+    text = "\n\n".join(game.session.attempt(game.session.begin(game.output.show), blocks)) + "\n"
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # it is source, to be read again
+    sys.stdout.write(text)

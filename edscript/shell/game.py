@@ -1,0 +1,136 @@
+"""A session as the options set it up, with its state file, its log and its output."""
+
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from typing import TYPE_CHECKING
+
+from edscript.api.session import Session, choose_edition
+from edscript.dice.sources import Listed, Seeded, fresh_seed
+from edscript.errors import Error, Source
+from edscript.journal import ABSENT, Changes, Store
+from edscript.limits import TRUSTED
+from edscript.runtime.characters import bind, settle_bindings
+from edscript.runtime.files import Files
+from edscript.runtime.loading import read_characters
+from edscript.runtime.results import Entry
+from edscript.runtime.run import EDITION, ME, Run
+from edscript.sheets.cells import read_cell
+from edscript.sheets.formula import read_formula
+from edscript.sheets.names import field_name
+from edscript.sheets.sheet import Sheet
+from edscript.shell.options import Options, WrongCall
+from edscript.shell.output import JsonOutput, ProgressBar, TextOutput
+from edscript.syntax import tree
+from edscript.text import decode
+
+if TYPE_CHECKING:
+    from edscript.shell.log import Log
+    from edscript.shell.state_file import StateFile
+
+
+def read_input(name: str) -> Source:
+    if name != "-":
+        return Files().read(name, None, TRUSTED)
+    data = sys.stdin.buffer.read(TRUSTED.file_size) if sys.stdin else b""
+    return Source(decode(data, "The input"), "<stdin>")
+
+
+class Game:
+    def __init__(self, options: Options, output: TextOutput | JsonOutput) -> None:
+        self.options = options
+        self.output = output
+        seed = fresh_seed() if options.seed is None else options.seed
+        chance = Seeded(seed) if options.dice is None else Listed(options.dice, "--dice", seed)
+        self.seed = chance.state
+        self.edition = choose_edition(options.edition or "1e", TRUSTED)
+        self.session = Session(self.edition, TRUSTED, chance, Files())
+        self.state: StateFile | None = None
+        self.log: Log | None = None
+        self._overridden: dict[tuple[Sheet, str], tuple[object, object]] = {}  # by --set: the figure, the played value
+        if options.state is not None:
+            from edscript.shell import state_file
+
+            self.state = state_file.StateFile(options.state)
+            self.session.keeps_play = True
+        if options.log is not None:
+            from edscript.shell import log
+
+            self.log = log.Log(options.log)
+
+    def set_up(self, run: Run) -> None:
+        """Apply --edition, -c and --set."""
+        options = self.options
+        if options.edition:
+            run.journal.set(run.top, EDITION, self.edition)
+        loaded: dict[str, Sheet] = {}
+        for path in options.sheets:
+            source = read_input(path)
+            for name, sheet in read_characters(run, source).items():
+                if name in loaded:
+                    raise Error("file", f"Two characters are called `{name}`.", "Rename one of them.", source.line(1))
+                loaded[name] = bind(run, run.top, name, sheet)
+        first = next(iter(loaded.values()), None)
+        if options.settings:
+            self.session.host = run.host = Sheet("", {})
+            self._apply_settings(run, first or run.host)
+        if first:
+            run.journal.set(run.top, ME, first)
+
+    def _apply_settings(self, run: Run, sheet: Sheet) -> None:
+        assert run.host
+        settings = {field_name(label): text for label, text in self.options.settings.items()}
+        try:
+            for field, text in settings.items():
+                value = read_cell(field, text, {*settings, *sheet.figures})
+                if (written := isinstance(value, str) and read_formula(value)) and _is_literal(written.tree):
+                    value = written
+                if sheet.stored(field) is ABSENT:
+                    run.host.figures[field] = value
+                if sheet is not run.host:
+                    self._overridden[sheet, field] = sheet.figures.get(field, ABSENT), sheet.values.get(field, ABSENT)
+                    run.journal.set(Store(sheet.figures, born=0), field, value)
+                    run.journal.set(sheet, field, ABSENT)
+            settle_bindings(run, sheet)
+        except Error as error:
+            raise WrongCall(f"In `--set`, {error.message}", error.hint) from None
+
+    def _show(self, entry: Entry) -> None:
+        if self.log:
+            self.log.show(entry)
+        self.output.show(entry)
+
+    def play(self, action: Callable[[Run], object]) -> Changes:
+        """One run, from reading the state to saving it. If any of it fails, none of it has happened."""
+        view = None
+
+        def whole(run: Run) -> None:
+            nonlocal view
+            view = action(run)
+            if self.log:
+                self.log.flush()
+            if self.state:
+                self.state.save(run, self._overridden)
+
+        with self.state.locked() if self.state else nullcontext():
+            if self.state:
+                self.state.refresh(self.session)
+            run = self.session.begin(self._show)
+            if sys.stderr.isatty():
+                run.progress = ProgressBar()
+            try:
+                self.session.attempt(run, whole)
+            except (Error, KeyboardInterrupt) as error:
+                if self.log:
+                    with suppress(Error):
+                        self.log.remark(f"Stopped, and its changes taken back: {str(error) or 'interrupted.'}")
+                raise
+        self.output.finish(view, self.seed)
+        return run.journal.changes
+
+
+def _is_literal(node: tree.Node) -> bool:
+    """A list or a quoted text, as a script would write it."""
+    parts = [*tree.walk(node)]
+    is_quoted = isinstance(node, tree.Constant) and isinstance(node.value, str)
+    return is_quoted or (isinstance(node, tree.Items) and not any(isinstance(part, tree.Name) for part in parts))

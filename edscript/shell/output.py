@@ -1,0 +1,120 @@
+"""Where a run's output goes: a terminal or a pipe, as text or as JSON. Both are written as the run goes."""
+
+import os
+import sys
+import time
+from typing import TextIO
+
+from edscript.errors import Error
+from edscript.report.as_json import event_data, value_data
+from edscript.report.display import entry_lines, view_lines
+from edscript.report.lines import Line, Look, bar, for_terminal
+from edscript.report.mistakes import error_lines
+from edscript.runtime.results import Entry, Initiative, Notice, Result, Said, Shown
+
+_PATIENCE = 0.4  # seconds before a progress bar shows
+_REDRAW = 0.1
+
+
+def look_of(stream: TextIO) -> Look:
+    is_terminal = stream.isatty()
+    try:
+        width = os.get_terminal_size(stream.fileno()).columns if is_terminal else int(os.environ.get("COLUMNS", 80))
+    except (OSError, ValueError):
+        width = 80
+    is_capable = os.environ.get("TERM") != "dumb"
+    unicode = "utf" in (stream.encoding or "").lower() and os.environ.get("LC_ALL") not in ("C", "POSIX") and is_capable
+    return Look(max(width or 80, 30), unicode, is_terminal and is_capable and not os.environ.get("NO_COLOR"))
+
+
+def write_lines(stream: TextIO, lines: list[Line], look: Look) -> None:
+    stream.write("".join([for_terminal(line, look) + "\n" for line in lines]))
+
+
+def complain(error: Error, severity: str = "error") -> None:
+    look = look_of(sys.stderr)
+    write_lines(sys.stderr, error_lines(error, look, severity), look)
+
+
+class TextOutput:
+    def __init__(self, *, quiet: bool) -> None:
+        self.quiet = quiet
+        self.look = look_of(sys.stdout)
+        self._hidden: Entry | None = None  # under --quiet, the last roll
+
+    def show(self, entry: Entry) -> None:
+        if isinstance(entry, Notice):
+            sys.stdout.flush()
+            look = look_of(sys.stderr)
+            write_lines(sys.stderr, entry_lines(entry, look), look)
+        elif self.quiet and isinstance(entry, Result | Initiative):
+            self._hidden = entry
+        else:
+            self._hidden = None
+            write_lines(sys.stdout, entry_lines(entry, self.look), self.look)
+
+    def finish(self, view: object, seed: int) -> None:
+        """Under --quiet no verb has printed, so the last value is still to be shown."""
+        if self._hidden and view is not None:
+            write_lines(sys.stdout, view_lines(view.total if isinstance(view, Result) else view, self.look), self.look)
+        self._hidden = None
+
+    def fail(self, error: Error) -> None:
+        sys.stdout.flush()
+        complain(error)
+
+
+class JsonOutput:
+    """The events come first in the object, so that none has to be held."""
+
+    def __init__(self, *, quiet: bool) -> None:
+        import json
+
+        self.quiet = quiet
+        self._encode = json.JSONEncoder().encode
+        self._warnings: list[str] = []
+        self._opening = '{"events": ['
+
+    def show(self, entry: Entry) -> None:
+        if isinstance(entry, Notice):
+            self._warnings += [entry.text][: 1_000 - len(self._warnings)]
+        elif isinstance(entry, Said) or not (self.quiet or isinstance(entry, Shown)):
+            assert not isinstance(entry, Shown)
+            sys.stdout.write(self._opening + self._encode(event_data(entry)))
+            self._opening = ", "
+
+    def _close(self, fields: dict[str, object]) -> None:
+        if self._warnings:
+            fields["warnings"] = self._warnings
+        sys.stdout.write(f"{self._opening.removeprefix(', ')}], {self._encode(fields)[1:]}\n")
+
+    def finish(self, view: object, seed: int) -> None:
+        self._close({"ok": True, "value": value_data(view), "seed": seed})
+
+    def fail(self, error: Error) -> None:
+        self._close({"ok": False, "error": error.to_dict()["error"]})
+
+
+class ProgressBar:
+    """For a simulation that takes a while. It is wiped when the trials end."""
+
+    def __init__(self) -> None:
+        self._due = 0.0
+        self._drawn = 0
+
+    def __call__(self, done: int, trials: int) -> None:
+        now = time.monotonic()
+        if done == 0:
+            self._due = now + _PATIENCE
+        elif done == trials:
+            self._draw("")
+        elif now >= self._due:
+            self._due = now + _REDRAW
+            self._draw(f"simulating [{bar(done / trials, 20, look_of(sys.stderr)):<20}] {done / trials:.0%}")
+
+    def _draw(self, text: str) -> None:
+        if text or self._drawn:
+            # Two more spaces wipe the ^C that a terminal echoes.
+            sys.stderr.write(f"\r{text:<{self._drawn + 2}}\r{text}")
+            sys.stderr.flush()
+        self._drawn = len(text)

@@ -1,0 +1,129 @@
+"""Decoding what people save, and keeping their text harmless."""
+
+import codecs
+import os
+import re
+import stat
+from collections.abc import Sequence
+from typing import Any
+
+from edscript.errors import Error, Source, Span, shorten, suggest
+from edscript.limits import Limits, exceeded
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def decode(data: bytes, name: str) -> str:
+    """UTF-8, UTF-16 with or without a mark, or Windows-1252."""
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and data.count(0) * 4 > len(data):
+        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
+    for encoding in encodings or ("utf-8", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.lstrip("\ufeff").rstrip("\x1a")
+    raise Error("file", f"{name} is not a text file.", "Save it as plain text, or a spreadsheet as CSV.")
+
+
+def read_source(path: str, limits: Limits, name: str | None = None, *, streams: bool = False) -> Source:
+    """Read a file. `streams` admits pipes and devices, which may block, so only the command line sets it."""
+    name = name or path
+    try:
+        mode = os.stat(path).st_mode
+        if stat.S_ISDIR(mode) or not (streams or stat.S_ISREG(mode)):
+            raise Error("file", f"{name} is not a file.", "Name a file, not a folder or a device.")
+        with open(path, "rb") as file:
+            data = file.read(limits.file_size + 1)
+    except FileNotFoundError:
+        hint = suggest(os.path.basename(path), _neighbours(path), "Check its name and its folder.")
+        raise Error("file", f"There is no file {shorten(name, 200)}.", hint) from None
+    except (OSError, ValueError) as error:
+        raise Error("file", f"Cannot read {shorten(name, 200)}: {reason(error)}.", "Check the file.") from None
+    if len(data) > limits.file_size:
+        raise exceeded(limits, "file_size", (Source("", name), 0, 0))
+    return Source(decode(data, name), name, path)
+
+
+def _neighbours(path: str) -> list[str]:
+    try:
+        return os.listdir(os.path.dirname(path) or ".")
+    except OSError:
+        return []
+
+
+def reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()
+
+
+def fold(name: str) -> str:
+    """The spelling under which a name is kept: names ignore case, and how their accents were composed."""
+    if name.isascii():
+        return name.lower()
+    import unicodedata
+
+    return unicodedata.normalize("NFC", name.lower())
+
+
+def printable(text: str) -> str:
+    """The text with every character that could steer a terminal spelt out. Line ends and tabs stay."""
+    return text if text.isprintable() else re.sub(_CONTROLS, lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def quoted(text: str) -> str:
+    """The text as edscript source."""
+    for plain, escaped in (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"), ("{", "{{"), ("}", "}}")):
+        text = text.replace(plain, escaped)
+    return f'"{printable(text)}"'
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def series(words: list[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def key_span(source: Source, path: Sequence[str], start: int = 0) -> Span:
+    """Where a nested key stands in a TOML or JSON text, whose readers do not say."""
+    span = source.line_at(start)
+    for key in path:
+        pattern = re.compile(rf"""(?m)^\s*#.*|(?<![\w+-])({re.escape(key)})["']?[ \t]*[=:.\]]""")
+        if found := next((match for match in pattern.finditer(source.text, start) if match[1]), None):
+            span, start = (source, *found.span(1)), found.end(1)
+    return span
+
+
+def read_toml(source: Source) -> dict[str, Any]:
+    import tomllib  # slow to import, and most runs read no TOML
+
+    try:
+        return tomllib.loads(source.text)
+    except (ValueError, RecursionError) as error:
+        problem, _, where = str(error).partition(" (at ")
+        line = re.match(r"line (\d+)", where)
+        span = source.line(int(line[1])) if line else source.line_at(len(source.text.rstrip()))
+        hint = 'Write `key = value`, each key once, with straight quotes around texts, dice and keys that hold spaces.'
+        raise Error("file", f"This is not valid TOML: {shorten(problem, 100).lower()}.", hint, span) from None
+
+
+def to_name(label: str) -> str:
+    """A label from a file as a name: "Read/Write Magic" is `read_write_magic`."""
+    label = fold(label)
+    if not label.isascii():
+        import unicodedata
+
+        label = "".join(char if unicodedata.category(char)[0] in "LM" or char.isdigit() else " " for char in label)
+    name = re.sub(r"[^a-z0-9\x80-\U0010ffff]+", "_", label).strip("_")
+    # What would read as a number or as dice cannot be a name.
+    return f"_{name}" if re.match(r"\d|[dw][0-9]+$", name) else name
