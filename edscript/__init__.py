@@ -9,4 +9,15 @@ from edscript.errors import Error
 from edscript.limits import Limits
 from edscript.version import VERSION as __version__
 
-__all__ = ["Character", "Error", "Interpreter", "Limits", "Outcome", "Program", "__version__", "compile", "evaluate", "load"]
+__all__ = [
+    "Character",
+    "Error",
+    "Interpreter",
+    "Limits",
+    "Outcome",
+    "Program",
+    "__version__",
+    "compile",
+    "evaluate",
+    "load",
+]

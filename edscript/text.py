@@ -113,7 +113,7 @@ def read_toml(source: Source) -> dict[str, Any]:
         problem, _, where = str(error).partition(" (at ")
         line = re.match(r"line (\d+)", where)
         span = source.line(int(line[1])) if line else source.line_at(len(source.text.rstrip()))
-        hint = 'Write `key = value`, each key once, with straight quotes around texts, dice and keys that hold spaces.'
+        hint = "Write `key = value`, each key once, with straight quotes around texts, dice and keys that hold spaces."
         raise Error("file", f"This is not valid TOML: {shorten(problem, 100).lower()}.", hint, span) from None
 
 

@@ -41,7 +41,9 @@ def _limits(limits: Limits | None) -> Limits:
         raise _wrong("limits", "an edscript.Limits", limits)
     for name, value in zip(limits._fields, limits, strict=True):
         if type(value) is not int or value < 0:
-            raise Error("value", f"The `{name}` limit must be a whole number of 0 or more.", "Leave it out for the default.")
+            raise Error(
+                "value", f"The `{name}` limit must be a whole number of 0 or more.", "Leave it out for the default."
+            )
     return limits
 
 
@@ -66,7 +68,7 @@ def _chance(seed: int | None, dice: Iterable[int] | None) -> Seeded:
     faces = [*dice] if isinstance(dice, Iterable) else [None]
     if any(type(face) is not int or abs(face) > ENDLESS for face in faces):
         raise Error("type", "`dice` must be a list of whole numbers.", "For example [8, 6, 2].")
-    return Listed(faces, "`dice`", seed)  # type: ignore[arg-type]
+    return Listed(faces, "`dice`", seed)
 
 
 def _files(files: Path | None) -> Files:
@@ -200,7 +202,13 @@ class Interpreter:
         return self._run(_script(source, self._session.limits), bindings, chance, edition)
 
     def _run(
-        self, script: Script, bindings: Bindings, chance: Seeded | None, edition: Edition | None = None, *, keeps: bool = True
+        self,
+        script: Script,
+        bindings: Bindings,
+        chance: Seeded | None,
+        edition: Edition | None = None,
+        *,
+        keeps: bool = True,
     ) -> Outcome:
         if self._running == get_ident():
             raise Error("value", "An interpreter cannot run from inside its own run.", "Use `evaluate` there.")
@@ -236,14 +244,16 @@ class Interpreter:
     def _weigh(self, run: Run, script: Script) -> None:
         if not run.journal.changes:
             return
-        kept = self._kept + BYTES_PER_WORK * (run.limits.work - run.fuel) + BYTES_PER_CHARACTER * len(script.source.text)
+        kept = (
+            self._kept + BYTES_PER_WORK * (run.limits.work - run.fuel) + BYTES_PER_CHARACTER * len(script.source.text)
+        )
         if kept > run.limits.kept and (kept := kept_bytes(run.top)) > run.limits.kept:
             raise exceeded(run.limits, "kept")
         self._kept = kept
 
 
 def load(path: Path, *, edition: Path = "1e", limits: Limits | None = None) -> dict[str, Character]:
-    """The characters in a file, by the names that scripts use. The result serves as bindings, and so does each of them."""
+    """The characters in a file, by the names that scripts use. The result, or one of them, serves as bindings."""
     limits = _limits(limits)
     rules, entries = _edition(edition, limits), list[Entry]()
     source = Files().read(_path("path", path), None, limits)

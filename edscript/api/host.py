@@ -30,7 +30,9 @@ def sheet_from(run: Run, bindings: object, key: str = "", depth: int = 0) -> She
         if isinstance(bindings, Character):
             return bindings._sheet
         if not isinstance(bindings, Mapping):
-            raise Error("type", f"Bindings must be a mapping, not {type(bindings).__name__}.", 'For example {"str": 6}.')
+            raise Error(
+                "type", f"Bindings must be a mapping, not {type(bindings).__name__}.", 'For example {"str": 6}.'
+            )
     figures: dict[str, object] = {}
     is_plain = True
     for label, value in bindings.items():
@@ -59,7 +61,9 @@ def _field_value(run: Run, field: str, given: object, siblings: dict[str, object
         read = read_cell(field, value, siblings)
     except Error as error:
         if field in KNOWN:
-            shown = f"`{field}` cannot be a {type(given).__name__}." if isinstance(value, Items | Sheet) else error.message
+            shown = (
+                f"`{field}` cannot be a {type(given).__name__}." if isinstance(value, Items | Sheet) else error.message
+            )
             raise Error("type", f"In the bindings, {shown}", error.hint) from None
         return value
     # A host has real numbers, booleans and None, so its other texts stay texts.
@@ -128,7 +132,12 @@ def functions_from(functions: object) -> dict[str, Function]:
     if not isinstance(functions, Mapping):
         raise Error("type", "`functions` must be a mapping.", 'For example {"moon": moon_phase}.')
     for name, function in functions.items():
-        if not isinstance(name, str) or not name.isidentifier() or fold(name) in STATEMENT_WORDS or not callable(function):
+        if (
+            not isinstance(name, str)
+            or not name.isidentifier()
+            or fold(name) in STATEMENT_WORDS
+            or not callable(function)
+        ):
             message = f"The function {shorten(repr(name))} cannot be used."
             raise Error("type", message, "Its name must be one that a macro could have, and its value callable.")
     return {fold(name): _wrapped(fold(name), function) for name, function in functions.items()}

@@ -22,7 +22,7 @@ from edscript.text import printable
 
 
 class Character(Mapping[str, Any]):
-    """A character that runs change when it is among their bindings. As a mapping, it gives its fields as they are now."""
+    """Runs change a character that is among their bindings. As a mapping, it gives its fields as they are now."""
 
     def __init__(self, sheet: Sheet, edition: Edition, warnings: tuple[str, ...] = ()) -> None:
         if not isinstance(sheet, Sheet):

@@ -76,7 +76,9 @@ def _add_die(before: list[float], die: Die, most: int | None) -> list[float]:
         while (most is None or at < most) and (at < length + sides or max(after[-sides:]) > _NEGLIGIBLE):
             after += [0.0] * (at + sides - len(after))
             earlier = after[at - sides : at]
-            after[at : at + sides] = [now + then / sides for now, then in zip(after[at : at + sides], earlier, strict=True)]
+            after[at : at + sides] = [
+                now + then / sides for now, then in zip(after[at : at + sides], earlier, strict=True)
+            ]
             at += sides
     if most is not None:
         return after[:most]

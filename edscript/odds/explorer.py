@@ -133,7 +133,10 @@ class Explorer:
                 shares = [(sums.chances[each - sums.lowest], (each, each)) for each in range(low, high + 1)]
             else:
                 above = sums.at_least(total)
-                shares = [(sums.at_least(low) - above, (low, total - 1)), (above - sums.at_least(high + 1), (total, high))]
+                shares = [
+                    (sums.at_least(low) - above, (low, total - 1)),
+                    (above - sums.at_least(high + 1), (total, high)),
+                ]
             whole = sum(share for share, _ in shares)
             return [(self._weight * share / whole, span) for share, span in shares if share]
 

@@ -77,12 +77,14 @@ class Fingerprint:
 
     def delta(self, changes: Changes) -> Delta:
         base, young = self.base, self.young
-        return [(store, key, store.values.get(key, ABSENT)) for store, key in changes if store.born < base or store in young]
+        return [
+            (store, key, store.values.get(key, ABSENT)) for store, key in changes if store.born < base or store in young
+        ]
 
     def of(self, value: Any) -> Hashable:
-        kind = type(value)
+        kind: Any = type(value)
         if kind is int or kind is str or value is None:
-            return value  # type: ignore[no-any-return]
+            return value
         self.size += 1
         if kind in (bool, float, Level, Dice):
             return kind, value  # since True == 1, and a level equals its name

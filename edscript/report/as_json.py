@@ -51,7 +51,13 @@ def value_data(view: object) -> Any:
 def _result(result: Result) -> dict[str, Any]:
     if result._kind == "attack":
         damage = result.damage and _result(result.damage)
-        return {"type": "attack", "hit": result.hit, "test": _roll(result, "test"), "damage": damage, "label": result.label}
+        return {
+            "type": "attack",
+            "hit": result.hit,
+            "test": _roll(result, "test"),
+            "damage": damage,
+            "label": result.label,
+        }
     data = _roll(result, _TYPES.get(result._kind, result._kind))
     targets = []
     for effect in result.effects:

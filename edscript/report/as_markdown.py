@@ -30,7 +30,9 @@ def _line(line: Line) -> str:
     pieces = []
     for style, text in line:
         if text:
-            pieces.append(f"`{text}`" if style == "work" else f"**{escape(text)}**" if style in _STRONG else escape(text))
+            pieces.append(
+                f"`{text}`" if style == "work" else f"**{escape(text)}**" if style in _STRONG else escape(text)
+            )
     # What stands first on a line could begin a list, a rule or an underlined heading.
     return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?!\d))", r"\1\\\2", "".join(pieces).strip())
 
@@ -52,7 +54,9 @@ def block(entry: Entry, bullet: str = "") -> str:
     if not bullet:
         return "\n".join(map(_line, lines))
     is_nested = [at > 0 and plain(line).startswith(" ") for at, line in enumerate(lines)]
-    return "\n".join(f"{'  ' * nested}{bullet}{_line(line)}" for line, nested in zip(lines, is_nested, strict=True) if plain(line))
+    return "\n".join(
+        f"{'  ' * nested}{bullet}{_line(line)}" for line, nested in zip(lines, is_nested, strict=True) if plain(line)
+    )
 
 
 def _trimmed(line: Line, room: int) -> Line:

@@ -38,7 +38,9 @@ def character_block(run: Run, name: str, sheet: Sheet) -> str:
         if field in ATTRIBUTE_VALUES and type(value) is int and attribute not in sheet.figures:
             lines.append(f"  {attribute} = attribute({value})")
         elif isinstance(value, Formula):
-            lines.append(f"  {field} = {_literal(fields.raw(run, sheet, field)) if value.captured else printable(value.text)}")
+            lines.append(
+                f"  {field} = {_literal(fields.raw(run, sheet, field)) if value.captured else printable(value.text)}"
+            )
         elif field != "name":
             lines.append(f"  {field} = {_literal(value)}")
     return "\n".join([*lines, "}"])

@@ -76,7 +76,13 @@ def _totals_of(odds: Odds) -> dict[Level, str]:
     if not isinstance(asked, Heading) or not asked.against:
         return {}
     return {
-        level: f"{low}+" if high is None else f"<{high + 1}" if low is None else f"{low}-{high}" if high > low else str(low)
+        level: f"{low}+"
+        if high is None
+        else f"<{high + 1}"
+        if low is None
+        else f"{low}-{high}"
+        if high > low
+        else str(low)
         for level, low, high in asked.against.bands.ranges()
     }
 
@@ -149,14 +155,21 @@ def side_by_side_lines(every: list[Odds], look: Look) -> list[Line]:
     by_mean = all(odds._is_number for odds in every)
     if not by_mean and any(odds.chance is None for odds in every):
         return [line for odds in every for line in (*odds_lines(odds, look), [])][:-1]
-    rows: list[list[Part]] = [[("", ""), ("dim", "mean" if by_mean else "chance"), ("dim", "median" if by_mean else "")]]
+    rows: list[list[Part]] = [
+        [("", ""), ("dim", "mean" if by_mean else "chance"), ("dim", "median" if by_mean else "")]
+    ]
     rows += [
-        [("bold", str(number)), ("result", (mean_text if by_mean else chance_text)(odds)), ("", _label(odds.median) if by_mean else "")]
+        [
+            ("bold", str(number)),
+            ("result", (mean_text if by_mean else chance_text)(odds)),
+            ("", _label(odds.median) if by_mean else ""),
+        ]
         for number, odds in enumerate(every, 1)
     ]
     sizes = [max(0.0, (odds.mean if by_mean else odds.chance) or 0.0) for odds in every]
     lines: list[Line] = [
-        [("bold", f"{number}. "), ("", clip(question_text(odds), look.width - 5))] for number, odds in enumerate(every, 1)
+        [("bold", f"{number}. "), ("", clip(question_text(odds), look.width - 5))]
+        for number, odds in enumerate(every, 1)
     ]
     lines += _with_bars(rows, sizes, [0, 1, 2], look, (max(sizes) or 1) if by_mean else 1)
     if by_mean or all(odds._is_level for odds in every):
@@ -170,14 +183,18 @@ def _at_least_table(every: list[Odds], rows: list[_Row], look: Look) -> list[Lin
     for first in range(0, len(every), fit):
         some = every[first : first + fit]
         table: list[list[Part]] = [[("dim", "at least"), *(("bold", str(first + at + 1)) for at in range(len(some)))]]
-        table += [[("", _label(row.low)), *(("", percent(odds.at_least(row.low))) for odds in some)] for row in rows[1:]]
+        table += [
+            [("", _label(row.low)), *(("", percent(odds.at_least(row.low))) for odds in some)] for row in rows[1:]
+        ]
         lines += columns(table, range(1, len(some) + 1)) if table[1:] else []
     return lines
 
 
 def chances_lines(grid: Chances, look: Look) -> list[Line]:
     lines: list[Line] = [[("bold", "Chance of success, by step and difficulty"), ("dim", f" ({grid.edition})")]]
-    names = [("" if step is None else str(step), clip(dice, 24)) for step, dice in zip(grid.steps, grid.dice, strict=True)]
+    names = [
+        ("" if step is None else str(step), clip(dice, 24)) for step, dice in zip(grid.steps, grid.dice, strict=True)
+    ]
     fit = max(1, (look.width - 9 - max(4, *(len(dice) for _, dice in names))) // 5)
     for first in range(0, len(grid.difficulties), fit):
         some = slice(first, first + fit)
@@ -185,6 +202,8 @@ def chances_lines(grid: Chances, look: Look) -> list[Line]:
         rows[0] += [("bold", f"{number:>4}") for number in grid.difficulties[some]]
         for (step, dice), chances in zip(names, grid.chances, strict=True):
             # Bonus dice can reach any total, so 0 only means too rare to count.
-            rows.append([("bold", step), ("dim", dice), *((shade(each), percent(each or 1e-30, 0)) for each in chances[some])])
+            rows.append(
+                [("bold", step), ("dim", dice), *((shade(each), percent(each or 1e-30, 0)) for each in chances[some])]
+            )
         lines += [[]] * bool(first) + columns(rows, [0, *range(2, len(rows[0]))], gap=" ")
     return lines

@@ -100,7 +100,11 @@ def _dice_lines(dice: DiceView, look: Look) -> list[Line]:
         lines = [[("bold", head)], [("", f"  {facts}"), ("dim", f" ({dice.edition})")]]
     if dice.attribute:
         figures = dice.attribute[1]
-        known = [[("", label), ("", str(figures[key]))] for key, label in _FROM_ATTRIBUTES.items() if figures[key] is not None]
+        known = [
+            [("", label), ("", str(figures[key]))]
+            for key, label in _FROM_ATTRIBUTES.items()
+            if figures[key] is not None
+        ]
         lines += columns(known, right=[1])
         if len(known) < len(_FROM_ATTRIBUTES):
             lines += paragraph("The table has ended: put defenses and health on the sheet.", look, "  ")
@@ -108,20 +112,33 @@ def _dice_lines(dice: DiceView, look: Look) -> list[Line]:
 
 
 def _step_table(steps: list[DiceView]) -> list[Line]:
-    rows: list[list[Part]] = [[("dim", title) for title in ("step", "dice", "mean", f"{_USUALLY} ({steps[0].edition})")]]
+    rows: list[list[Part]] = [
+        [("dim", title) for title in ("step", "dice", "mean", f"{_USUALLY} ({steps[0].edition})")]
+    ]
     for each in steps:
         number = each.step if each.written is None else each.written
-        rows.append([("bold", "" if number is None else str(number)), ("", each.dice), ("", f"{each.mean:.2f}"), ("", _usual(each))])
+        rows.append(
+            [
+                ("bold", "" if number is None else str(number)),
+                ("", each.dice),
+                ("", f"{each.mean:.2f}"),
+                ("", _usual(each)),
+            ]
+        )
     return columns(rows, right=[0, 2], indent="")
 
 
 def _grid_lines(grid: Grid, look: Look) -> list[Line]:
     """The last column wraps."""
-    taken = 2 + sum(2 + max(len(row[at]) for row in grid.rows if len(row) > at + 1) for at in range(max(map(len, grid.rows)) - 1))
+    taken = 2 + sum(
+        2 + max(len(row[at]) for row in grid.rows if len(row) > at + 1) for at in range(max(map(len, grid.rows)) - 1)
+    )
     rows: list[list[Part]] = []
     for *cells, last in grid.rows:
         for number, piece in enumerate(wrap(one_line(last), max(20, look.width - taken))):
-            rows.append([*(("code", "" if number else one_line(cell)) for cell in cells), ("" if cells else "code", piece)])
+            rows.append(
+                [*(("code", "" if number else one_line(cell)) for cell in cells), ("" if cells else "code", piece)]
+            )
     return columns(rows)
 
 

@@ -57,7 +57,9 @@ def plain(line: Line) -> str:
 def for_terminal(line: Line, look: Look) -> str:
     if not look.colour:
         return printable(plain(line))
-    return "".join(f"\x1b[{_ANSI[style]}m{printable(text)}\x1b[0m" if style in _ANSI else printable(text) for style, text in line)
+    return "".join(
+        f"\x1b[{_ANSI[style]}m{printable(text)}\x1b[0m" if style in _ANSI else printable(text) for style, text in line
+    )
 
 
 def bar(share: float, width: int, look: Look) -> str:
@@ -99,7 +101,9 @@ def paragraph(text: str, look: Look, indent: str = "", style: str = "") -> list[
     return lines
 
 
-def columns(rows: Sequence[Sequence[Part]], right: Iterable[int] = (), indent: str = "  ", gap: str = "  ") -> list[Line]:
+def columns(
+    rows: Sequence[Sequence[Part]], right: Iterable[int] = (), indent: str = "  ", gap: str = "  "
+) -> list[Line]:
     """Cells padded into columns; those in `right` are aligned to the right. A column that is all empty is left out."""
     flush_right = set(right)
     widths = [0] * max(map(len, rows), default=0)

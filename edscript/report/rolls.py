@@ -94,7 +94,12 @@ def _notes(result: Result, *more: str) -> Line:
 def _harm_lines(total: int, harm: Harm, indent: str) -> list[Line]:
     taken = max(0, total - harm.armor)
     working = f"{total} - {harm.armor} armor" if harm.armor else harm.armor_note
-    line: Line = [("", indent), ("user", one_line(harm.target) or "The target"), ("", " takes "), ("result", str(taken))]
+    line: Line = [
+        ("", indent),
+        ("user", one_line(harm.target) or "The target"),
+        ("", " takes "),
+        ("result", str(taken)),
+    ]
     line.append(("", f" ({working})" if working else ""))
     line += [("", ", "), ("bad", "a wound")] if harm.wound else []
     line.append(("", f": {harm.tally} of {harm.rating} damage" if harm.rating else f": {harm.tally} damage in all"))
@@ -114,7 +119,11 @@ def _mend_line(mend: Mend, indent: str, *, rolled: bool) -> Line:
     if not rolled and not mend.healed and not mend.tally:
         return [*line, ("", " has nothing to heal")]
     line += [("", " heals "), ("result", str(mend.healed)), ("", f" ({mend.working})" if mend.working else "")]
-    return [*line, ("", f": {mend.tally} damage left"), *([("", ", "), ("good", "conscious again")] if mend.woke else [])]
+    return [
+        *line,
+        ("", f": {mend.tally} damage left"),
+        *([("", ", "), ("good", "conscious again")] if mend.woke else []),
+    ]
 
 
 def _effect_lines(result: Result, indent: str) -> list[Line]:
@@ -149,7 +158,10 @@ def initiative_lines(order: Initiative, look: Look) -> list[Line]:
     room = min(max(map(len, names), default=0), look.width // 3)
     lines: list[Line] = [[("user", one_line(order.label)), ("", ": ")] if order.label else []]
     lines[0].append(("bold", "Initiative"))
-    rows = [[("result", str(turn.roll.total)), ("user", clip(name, room))] for turn, name in zip(order.turns, names, strict=True)]
+    rows = [
+        [("result", str(turn.roll.total)), ("user", clip(name, room))]
+        for turn, name in zip(order.turns, names, strict=True)
+    ]
     widest = max((len(row[1][1]) for row in rows), default=0)
     for line, turn, name in zip(columns(rows, right=[0]), order.turns, names, strict=True):
         working = [part for part in _total(turn.roll) if part[0] == "work"] or [("", "given")]

@@ -82,6 +82,7 @@ def sheet_lines(sheet: SheetView, look: Look) -> list[Line]:
 
 def tracker_lines(sheets: list[SheetView], look: Look) -> list[Line]:
     rows = [
-        [("dim" if sheet.state else "bold", clip(sheet.name, look.width // 4)), *_status(sheet, look)] for sheet in sheets
+        [("dim" if sheet.state else "bold", clip(sheet.name, look.width // 4)), *_status(sheet, look)]
+        for sheet in sheets
     ]
     return columns(rows, right=[2, 4], indent="")

@@ -80,7 +80,7 @@ class Edition:
         start, back = self.settings["continuation.from"], self.settings["continuation.back"]
         times = (step - start) // back + 1
         add = _dice(self.settings["continuation.add"])
-        added = Dice(tuple(Group(number * times, *rest) for number, *rest in add.groups), add.modifier * times)
+        added = Dice(tuple(Group(group.number * times, group.sides) for group in add.groups), add.modifier * times)
         return _dice(self.settings["continuation.table"][step - times * back]).plus(added).tidy()
 
     def step_of(self, dice: Dice) -> int | None:

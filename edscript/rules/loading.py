@@ -40,7 +40,9 @@ def house_rules(source: Source) -> Edition:
     start, back = settings["continuation.from"], settings["continuation.back"]
     if back >= start or any(f"steps.{step}" not in settings for step in range(1, start)):
         hint = "`back` must be less than `from`, and every step below `from` needs a row under [steps]."
-        raise Error("file", "`continuation` needs steps that the table lacks.", hint, key_span(source, ["continuation"]))
+        raise Error(
+            "file", "`continuation` needs steps that the table lacks.", hint, key_span(source, ["continuation"])
+        )
     return Edition(settings, os.path.abspath(source.path or source.name), frozenset(own))
 
 

@@ -36,7 +36,9 @@ def entry(name: str, edition: Edition) -> Entry:
     for key in topic.get("keys", ()):
         marked.setdefault(edition.mark(key), []).append(f"`{key}`")
     doubts = [
-        f"{doubt}: {series(marked[mark])}." if mark == "house" else f"{doubt}; house rules can change {series(marked[mark])}."
+        f"{doubt}: {series(marked[mark])}."
+        if mark == "house"
+        else f"{doubt}; house rules can change {series(marked[mark])}."
         for mark, doubt in _DOUBTS.items()
         if mark in marked
     ]
@@ -119,7 +121,9 @@ def _combat_phrases(edition: Edition) -> dict[str, str]:
         "knockdown_difficulty": "the damage taken less the wound threshold"
         + (f", {'plus' if added > 0 else 'minus'} {abs(added)}" if added else ""),
         "wound_penalty": f"{plural(settings['wounds.penalty'], 'step')} for each wound{spared}",
-        "strain_armor": "Armor does not stop it" if settings["strain.ignores_armor"] else "Physical armor is taken off it",
+        "strain_armor": "Armor does not stop it"
+        if settings["strain.ignores_armor"]
+        else "Physical armor is taken off it",
         "strain_wounds": "it wounds like any damage" if settings["strain.can_wound"] else "it never causes a wound",
         "ties": "the higher step, and then to the order of the list"
         if settings["initiative.ties"] == "step"
@@ -130,8 +134,8 @@ def _combat_phrases(edition: Edition) -> dict[str, str]:
 def _phrases(edition: Edition) -> dict[str, object]:
     """What the entries' texts can name in braces. Every plain setting is there too, with `_` for its dots."""
     settings = edition.settings
-    ones = settings["tests.rule_of_one_dice"]
-    races = [f"{race} {die}" for race, die in edition.section("karma.races").items()]
+    ones, die = settings["tests.rule_of_one_dice"], settings["karma.die"]
+    races = [f"{race} {dice}" for race, dice in edition.section("karma.races").items()]
     return {
         **{key.replace(".", "_"): value for key, value in settings.items()},
         **{name: _effects(condition) for name, condition in edition.conditions.items()},
@@ -142,7 +146,7 @@ def _phrases(edition: Edition) -> dict[str, object]:
         "mean_8": f"{edition.dice(8).mean:.1f}",
         "six_orks": 7 + 5 * settings["tests.per_extra_target"],
         "ones": {0: "These rules do not use it.", 1: "One die is enough."}.get(ones, f"It takes at least {ones} dice."),
-        "karma_die": f"the sheet's `karma_step`, or else goes by `race` ({', '.join(races)}), or else is {settings['karma.die']}"
+        "karma_die": f"the sheet's `karma_step`, or else goes by `race` ({', '.join(races)}), or else is {die}"
         if settings["karma.varies"]
-        else settings["karma.die"],
+        else die,
     }

@@ -194,8 +194,8 @@ def _variable_setter(name: str, may_make: bool) -> Setter:
                 hint = f"To change the sheet write `me.{name} = ...`; for a variable, `let {name} = ...`."
                 raise Error("name", f"`{name}` is a field of the sheet in use.", hint)
             if not may_make:
-                hint = suggest(name, names.visible(run, scope), f"Make it first: `let {shorten(name)} = ...`.")
-                raise Error("name", f"There is no variable `{shorten(name)}` to change.", hint)
+                remedy = suggest(name, names.visible(run, scope), f"Make it first: `let {shorten(name)} = ...`.")
+                raise Error("name", f"There is no variable `{shorten(name)}` to change.", remedy)
             at = scope
         values = at.values
         run.journal.set(at, name, update(lambda: values[name]))

@@ -207,7 +207,9 @@ def _equal(run: Run, left: Value, right: Value) -> bool:
         return False
     if isinstance(left, Items) and isinstance(right, Items):
         run.spend(2 * len(left))
-        return len(left) == len(right) and all(compare(run, one, "==", other) for one, other in zip(left, right, strict=True))
+        return len(left) == len(right) and all(
+            compare(run, one, "==", other) for one, other in zip(left, right, strict=True)
+        )
     if isinstance(left, Dice) and isinstance(right, Dice):
         run.spend(len(left.groups) + len(right.groups))
         return left.tidy() == right.tidy()

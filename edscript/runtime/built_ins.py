@@ -91,7 +91,9 @@ def _sort(run: Run, values: Value, by: Value = None) -> Value:
     run.spend(4 * len(items))
     field = None if by is None else field_name(as_text(by, "`by`")[:200])
     if field is None and items and isinstance(items[0], Sheet):
-        raise Error("type", "Characters have no order of their own.", 'Name a field: `sort(orks, by = "damage_taken")`.')
+        raise Error(
+            "type", "Characters have no order of their own.", 'Name a field: `sort(orks, by = "damage_taken")`.'
+        )
     ranked = [fields.require(run, character_in_use(item, "`by`"), field) for item in items] if field else items
     keys = [sort_key(run, item) for item in ranked]
     if len({kind for kind, _ in keys}) > 1:
@@ -111,7 +113,9 @@ def _pick(run: Run, values: Value) -> Value:
     """One item at random."""
     items = as_list(values, "`pick`")
     if not items:
-        raise Error("value", "`pick` is given an empty list.", "Check first that the list has items: `if list { ... }`.")
+        raise Error(
+            "value", "`pick` is given an empty list.", "Check first that the list has items: `if list { ... }`."
+        )
     return items[run.chance.choose(len(items))]
 
 
@@ -168,7 +172,9 @@ def _copies(run: Run, character: Value, count: Value) -> Value:
     def make() -> Items:
         figures = sheet.figures | sheet.values
         names = (f"{sheet.name[:200]} {number}".lstrip() for number in range(1, amount + 1))
-        return Items([Sheet(sheet.key or "copy", figures | {"name": name}, sheet.original or sheet) for name in names], amount)
+        return Items(
+            [Sheet(sheet.key or "copy", figures | {"name": name}, sheet.original or sheet) for name in names], amount
+        )
 
     return run.explorer.once(make) if run.explorer else make()
 

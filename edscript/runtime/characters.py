@@ -21,7 +21,13 @@ from edscript.syntax import tree
 def bind(run: Run, scope: Scope, name: str, sheet: Sheet) -> Sheet:
     """Give the character its name. Under a state file, one that has the name already just takes the new figures."""
     present = scope.values.get(name)
-    if run.keeps_play and scope is run.top and isinstance(present, Sheet) and present.key == name and not present.original:
+    if (
+        run.keeps_play
+        and scope is run.top
+        and isinstance(present, Sheet)
+        and present.key == name
+        and not present.original
+    ):
         figures = Store(present.figures, born=0)
         for field in [*present.figures, *sheet.figures]:
             run.journal.set(figures, field, sheet.figures.get(field, ABSENT))
@@ -85,7 +91,9 @@ def _character(compiler: Compiler, node: tree.Character) -> Code:
         assert entry.value
         field = canonical(entry.name.name)
         if field in spans:
-            compiler.complain(Error("syntax", f"`{shorten(field)}` is given twice.", "Keep one of them.", entry.name.span))
+            compiler.complain(
+                Error("syntax", f"`{shorten(field)}` is given twice.", "Keep one of them.", entry.name.span)
+            )
         spans[field] = entry.span
         entries.append((field, entry.value, mentions(entry.value), compiler(entry.value)))
     compiler.size += 15 + 5 * len(entries)

@@ -107,7 +107,9 @@ def _with(run: Run, order: Order, value: Value) -> None:
     if isinstance(value, Owned):
         value = Step(int(value), value.owner)
     if type(value) is int:
-        hint = f"Write `with step {value}` for more dice, `flat {value:+}` to change the total, or `with {value} karma`."
+        hint = (
+            f"Write `with step {value}` for more dice, `flat {value:+}` to change the total, or `with {value} karma`."
+        )
         raise Error("type", f"`with {value}` could mean several things.", hint)
     if not isinstance(value, Step | Dice):
         raise wrong_kind("`with`", "dice, a step or karma", value)

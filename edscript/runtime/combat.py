@@ -51,7 +51,9 @@ def _swing(run: Run, order: Order, targets: list[Sheet]) -> tuple[Result, Result
         return test, None, False
     settings = run.edition.settings
     if settings["attack.steps_per_success"] and (extra := (test.successes or 1) - 1):
-        stance += ((extra * settings["attack.steps_per_success"], f"for {plural(extra, 'extra success', 'extra successes')}"),)
+        stance += (
+            (extra * settings["attack.steps_per_success"], f"for {plural(extra, 'extra success', 'extra successes')}"),
+        )
     defeating = LEVELS.get(settings["attack.armor_defeating"])
     damage = make_roll(run, order, "damage", damage_step, order.using_boost, None, stance, attacker=attacker)
     return test, damage, defeating is not None and reaches_level(test, defeating)
@@ -59,12 +61,16 @@ def _swing(run: Run, order: Order, targets: list[Sheet]) -> tuple[Result, Result
 
 def _openings(run: Run, targets: list[Sheet]) -> tuple[tuple[Change, ...], tuple[str, ...]]:
     """Steps for attacking a blindsided or surprised target. One test serves all targets, so they must all be so."""
-    each = [[(held.attacks_on, name) for name, held in health.conditions(run, one) if held.attacks_on] for one in targets]
+    each = [
+        [(held.attacks_on, name) for name, held in health.conditions(run, one) if held.attacks_on] for one in targets
+    ]
     if not any(each):
         return (), ()
     found = dict.fromkeys(opening for openings in each for opening in openings)
     shared = [opening for opening in found if all(opening in openings for openings in each)]
-    notes = (f"{amount:+} left out: not every target is {name}" for amount, name in found if (amount, name) not in shared)
+    notes = (
+        f"{amount:+} left out: not every target is {name}" for amount, name in found if (amount, name) not in shared
+    )
     return tuple((amount, f"target {name}") for amount, name in shared), tuple(notes)
 
 
@@ -78,7 +84,9 @@ def _attack(run: Run, order: Order, span: Span) -> Value:
     """Tests against the target's defense and, on a hit, applies the damage. `attack ork vs leandra` uses the ork's
     own `attack` and `damage`."""
     if type(order.vs) is int:
-        raise Error("type", "`attack` needs a character after `vs`.", f"Against a number, write `test ... vs {order.vs}`.")
+        raise Error(
+            "type", "`attack` needs a character after `vs`.", f"Against a number, write `test ... vs {order.vs}`."
+        )
     targets = characters(run, order.vs, "`attack ... vs`")
     run.spend(10 + 3 * len(targets))
     if run.explorer and not (order.faces or order.totals):

@@ -120,7 +120,7 @@ def _merged_terms(
             return (*so_far[:-1], (subtotal * so_far[-1][1] + value * sign, 1))
         return (*so_far, (value, sign))
 
-    taken = explorer.fold(len(terms), take, ())
+    taken: tuple[tuple[Value, int], ...] = explorer.fold(len(terms), take, ())
     return [value for value, _ in taken], [sign for _, sign in taken]
 
 

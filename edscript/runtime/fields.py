@@ -190,7 +190,9 @@ def storable(field: str, value: Value) -> Value:
     if needs:
         shown = number_text(value) if isinstance(value, int | float) and not isinstance(value, bool) else kind_of(value)
         hint = "Use `floor(...)` or `ceil(...)`." if isinstance(value, float) else "Give it a value of that kind."
-        raise Error("value" if type(value) in (int, float) else "type", f"`{field}` cannot be {shown}: it takes {needs}.", hint)
+        raise Error(
+            "value" if type(value) in (int, float) else "type", f"`{field}` cannot be {shown}: it takes {needs}.", hint
+        )
     return value
 
 

@@ -8,9 +8,9 @@ from edscript.limits import exceeded
 from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.expressions import condition
 from edscript.runtime.kinds import as_list, counting, wrong_kind
+from edscript.runtime.names import holder
 from edscript.runtime.run import ME, QUIET, Jump, Run
 from edscript.runtime.values import Body, Code, Items, Macro, Scope, Value
-from edscript.runtime.names import holder
 from edscript.sheets.sheet import Sheet
 from edscript.syntax import tree
 

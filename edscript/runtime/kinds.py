@@ -67,14 +67,18 @@ def number(value: Value, user: str) -> Number:
 def whole(value: Value, user: str) -> int:
     amount = value if type(value) is int else number(value, user)
     if isinstance(amount, float):
-        raise Error("value", f"{user} needs a whole number, not {number_text(amount)}.", "Use `floor(...)` or `ceil(...)`.")
+        raise Error(
+            "value", f"{user} needs a whole number, not {number_text(amount)}.", "Use `floor(...)` or `ceil(...)`."
+        )
     return amount
 
 
 def counting(value: Value, user: str, least: int = 0) -> int:
     amount = whole(value, user)
     if amount < least:
-        raise Error("value", f"{user} needs a number of {least} or more, not {amount}.", f"`max({least}, ...)` keeps it so.")
+        raise Error(
+            "value", f"{user} needs a number of {least} or more, not {amount}.", f"`max({least}, ...)` keeps it so."
+        )
     return amount
 
 
@@ -147,7 +151,7 @@ def number_text(amount: Number) -> str:
         return str(int(amount))
     text = f"{amount:.12g}"
     # The language reads no exponents, so it writes none for what people may paste back.
-    return f"{amount:.18f}".rstrip("0") if "e" in text and 1e-12 <= abs(amount) else text
+    return f"{amount:.18f}".rstrip("0") if "e" in text and abs(amount) >= 1e-12 else text
 
 
 def step_text(step: Step) -> str:

@@ -80,8 +80,10 @@ def _load(compiler: Compiler, node: tree.Load) -> Code:
             if node.name:
                 if len(sheets) > 1:
                     message = f"{source.name} holds {series([*sheets][:5] + ['more'] * (len(sheets) > 5))}."
-                    raise Error("value", message, "`as` names one character. Leave it out, and each goes by its own name.")
-                sheets = {node.name.name: sheet for sheet in sheets.values()}
+                    raise Error(
+                        "value", message, "`as` names one character. Leave it out, and each goes by its own name."
+                    )
+                sheets = {node.name.name: next(iter(sheets.values()))}
             for name, sheet in sheets.items():
                 sheet.key = name
                 bind(run, scope, name, sheet)

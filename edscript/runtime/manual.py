@@ -1,12 +1,12 @@
 """`help`: pages made from the registry and from the comments above macros."""
 
 from edscript.errors import Error, shorten, suggest
+from edscript.rules.topics import topic_names
 from edscript.runtime.answers import Example, Grid, Page
 from edscript.runtime.names import holder
 from edscript.runtime.registry import TOPICS, VERBS, Topic, describe
 from edscript.runtime.run import Run
 from edscript.runtime.values import Macro, Scope, Table
-from edscript.rules.topics import topic_names
 from edscript.text import fold
 
 _TOUR = [
@@ -35,7 +35,11 @@ for _usage, _summary, _example in (
         'if test step 8 vs 7 { say "Up!" } else { say "Down." }',
     ),
     ("for NAME in LIST { ... }", "Runs the block for each item.", "for dn in [5, 9] { test step 8 vs dn }"),
-    ("while CONDITION { ... }", "Runs the block as long as the condition holds.", "while ork.conscious { deal 9 to ork }"),
+    (
+        "while CONDITION { ... }",
+        "Runs the block as long as the condition holds.",
+        "while ork.conscious { deal 9 to ork }",
+    ),
     ("repeat N { ... }", "Runs the block N times.", "repeat 3 { roll step 8 }"),
     ("break", "Leaves the loop.", "repeat 9 { if test step 8 vs 7 { break } }"),
     ("continue", "Goes on with the loop's next turn.", "for n in 1..4 { if n == 2 { continue }; say n }"),
@@ -52,7 +56,11 @@ for _usage, _summary, _example in (
         'table loot on 2d6 { 2-9: "coppers"; 10+: "a gem" }; roll loot',
     ),
     ("quiet { ... }", "Hides the rolls inside. `say` still prints.", 'quiet { say "{roll plain 3d6} silver" }'),
-    ("assert CONDITION, MESSAGE", "Stops with an error unless the condition holds.", 'assert ork.conscious, "He is out."'),
+    (
+        "assert CONDITION, MESSAGE",
+        "Stops with an error unless the condition holds.",
+        'assert ork.conscious, "He is out."',
+    ),
     ('include "FILE"', "Runs another script, once. The path is relative to this file.", 'include "common.eds"'),
     (
         'character NAME "TITLE" { FIELDS }',
@@ -67,11 +75,15 @@ for _usage, _summary, _example in (
         "goes by its own name.",
         'load "party.csv"',
     ),
-    ("edition NAME", 'Switches the rules: 1e, 2e, classic, 3e, 4e, or house rules with `edition "house.toml"`.', "edition 4e"),
+    (
+        "edition NAME",
+        'Switches the rules: 1e, 2e, classic, 3e, 4e, or house rules with `edition "house.toml"`.',
+        "edition 4e",
+    ),
     (
         "odds VALUE | { ... }",
-        "The exact distribution of anything, with `.chance`, `.mean`, `.median` and `.at_least(x)`. Nothing is printed, "
-        "spent or changed.",
+        "The exact distribution of anything, with `.chance`, `.mean`, `.median` and `.at_least(x)`. Nothing is "
+        "printed, spent or changed.",
         "odds { repeat 2 { attack ork vs leandra }; leandra.wounds }",
     ),
     (
@@ -79,7 +91,11 @@ for _usage, _summary, _example in (
         "Like `odds`, from N trials, for questions that are too large to be exact. `.margin` is its 95% margin.",
         "simulate 200 { while leandra.conscious { attack ork vs leandra }; leandra.wounds }",
     ),
-    ("rule TOPIC", "A short entry with the numbers of the edition in force. Alone, it lists the topics.", "rule knockdown"),
+    (
+        "rule TOPIC",
+        "A short entry with the numbers of the edition in force. Alone, it lists the topics.",
+        "rule knockdown",
+    ),
     ("help WORD", "Help on a verb, clause, statement, function or macro. `help all` lists them.", "help attack"),
 ):
     describe("statement", _usage, _summary, _example)
@@ -127,7 +143,10 @@ def help_page(run: Run, scope: Scope, words: str) -> Page:
     run.spend(200 + len(run.top.values))
     macros = [known for known, value in run.top.values.items() if isinstance(value, Macro | Table)]
     if not name:
-        return Page("Nothing is rolled without a verb. Try:", [Grid(_TOUR), "`help attack` explains a word; `help all` lists them."])
+        return Page(
+            "Nothing is rolled without a verb. Try:",
+            [Grid(_TOUR), "`help attack` explains a word; `help all` lists them."],
+        )
     at = holder(scope, name)
     found = at.values[name] if at else None
     if isinstance(found, Macro):
@@ -135,8 +154,13 @@ def help_page(run: Run, scope: Scope, words: str) -> Page:
     if isinstance(found, Table):
         return Page(f"table {name}", [*_comment_above(found), f"`roll {name}` picks a row; `{name}` shows them all."])
     if name == "all":
-        kinds = {kind: [known for known, its in TOPICS if its == kind] for kind in ("verb", "clause", "statement", "function")}
-        rows = [[f"{kind}s", ", ".join(sorted(known))] for kind, known in {**kinds, "your macro": macros}.items() if known]
+        kinds = {
+            kind: [known for known, its in TOPICS if its == kind]
+            for kind in ("verb", "clause", "statement", "function")
+        }
+        rows = [
+            [f"{kind}s", ", ".join(sorted(known))] for kind, known in {**kinds, "your macro": macros}.items() if known
+        ]
         return Page("What `help` knows", [Grid(rows)])
     known = [topic.name for topic in TOPICS.values()]
     if name in known or name in _ALSO or name in run.functions:

@@ -54,7 +54,11 @@ def _order(compiler: Compiler, node: tree.Order) -> Code:
     perform = verb.perform
     subject = _operand(compiler, node.subject, (word or "test") if word not in ("deal", "heal") else "")
     clauses = [
-        (CLAUSES[each.word], _operand(compiler, each.operand, each.word if each.word in ("using", "with") else ""), each.span)
+        (
+            CLAUSES[each.word],
+            _operand(compiler, each.operand, each.word if each.word in ("using", "with") else ""),
+            each.span,
+        )
         for each in node.clauses
     ]
     compiler.size += 5 + len(clauses)

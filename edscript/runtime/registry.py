@@ -1,4 +1,4 @@
-"""One registry of verbs, clauses, statements and built-ins. It serves dispatch, `help`, completion and the reference."""
+"""One registry of verbs, clauses, statements and built-ins. It serves dispatch, help, completion and the docs."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -76,5 +76,7 @@ def match_arguments(signature: Signature, count: int, labels: list[str]) -> tupl
             raise Error("type", f"`{name}` is given `{label}` twice.", hint)
     lacking = signature.required - taken - set(labels)
     if lacking:
-        raise Error("type", f"`{name}` needs its argument `{next(each for each in parameters if each in lacking)}`.", hint)
+        raise Error(
+            "type", f"`{name}` needs its argument `{next(each for each in parameters if each in lacking)}`.", hint
+        )
     return (*parameters[:unnamed], *labels)

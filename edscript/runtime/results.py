@@ -4,6 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from edscript.dice.notation import NO_DICE, Dice, Die
 from edscript.dice.sources import Throw
+from edscript.errors import Error
 from edscript.rules.levels import SUCCESSES, Bands, Level
 
 Change: TypeAlias = tuple[int, str]  # an amount, and why
@@ -210,7 +211,11 @@ class Shown(NamedTuple):
 class Notice(NamedTuple):
     """A warning that does not stop the run."""
 
-    text: str
+    warning: Error
+
+    @property
+    def text(self) -> str:
+        return str(self.warning)
 
 
 Entry: TypeAlias = Result | Initiative | Said | Shown | Notice

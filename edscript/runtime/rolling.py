@@ -28,7 +28,9 @@ def rollable(value: Value, verb: str) -> Step | Dice:
         return Step(whole(value, "A step"))
     hint = None
     if isinstance(value, Result):
-        hint = "It is already rolled. Judge it with `result vs 10`, apply it with `deal`, or make it a step with `step`."
+        hint = (
+            "It is already rolled. Judge it with `result vs 10`, apply it with `deal`, or make it a step with `step`."
+        )
     elif isinstance(value, Sheet):
         hint = f"Say which step: `{verb} {fields.handle(value)}.dex`."
     elif value is None:
@@ -80,7 +82,9 @@ def make_roll(
 
 
 def _two_owners(one: Sheet, other: Sheet) -> Error:
-    message = f"This roll has two owners, {fields.title(one)} and {fields.title(other)}, so whose wounds and karma count?"
+    message = (
+        f"This roll has two owners, {fields.title(one)} and {fields.title(other)}, so whose wounds and karma count?"
+    )
     return Error("value", message, "Take the other one's number alone, with `.step`: `a.dex + b.dex.step`.")
 
 

@@ -123,8 +123,7 @@ class Run:
 
     def warn(self, warning: Error) -> None:
         if self.hushed != SILENT:
-            text = str(warning)
-            self.emit(Notice(text), len(text))
+            self.emit(Notice(warning), 200 + len(warning.message))
 
 
 def printed_size(result: Result) -> int:

@@ -60,7 +60,7 @@ class Script:
         for node, code in self.codes:
             run.just_printed = None
             value = code(run, run.top)
-            if value is run.just_printed and type(value) is Result:
+            if type(value) is Result and value is run.just_printed:
                 shown = value
                 continue
             try:

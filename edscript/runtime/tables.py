@@ -34,7 +34,9 @@ def faults(node: tree.Table, totals: tuple[int, int | None] | None) -> Iterator[
     """Rows that run backwards or overlap, and totals that no row has. Without `totals`, the ends are not checked."""
 
     def gap(low: int, high: int | None, span: Span) -> Error:
-        hint = f"Add a row, or widen one. The last may be open: `{low}+`." if high is None else "Add a row, or widen one."
+        hint = (
+            f"Add a row, or widen one. The last may be open: `{low}+`." if high is None else "Add a row, or widen one."
+        )
         return Error("value", f"Table `{node.name.name}` has no row for {_totals(low, high)}.", hint, span)
 
     rows = sorted(node.rows, key=lambda row: row.low)
@@ -42,7 +44,9 @@ def faults(node: tree.Table, totals: tuple[int, int | None] | None) -> Iterator[
     expected: int | None = min(lowest, rows[0].low) if rows else lowest
     for row in rows:
         if row.high is not None and row.high < row.low:
-            yield Error("value", f"The row `{excerpt(row.span)}` runs backwards.", "Put the lower total first.", row.span)
+            yield Error(
+                "value", f"The row `{excerpt(row.span)}` runs backwards.", "Put the lower total first.", row.span
+            )
             continue
         if expected is None or row.low < expected:
             ends = [end for end in (row.high, expected and expected - 1) if end is not None]

@@ -79,7 +79,9 @@ class Signature(NamedTuple):
 class Macro:
     __slots__ = ("body", "defaults", "node", "scope", "signature")
 
-    def __init__(self, node: tree.Macro, signature: Signature, defaults: dict[str, Code], body: Body, scope: Scope) -> None:
+    def __init__(
+        self, node: tree.Macro, signature: Signature, defaults: dict[str, Body], body: Body, scope: Scope
+    ) -> None:
         self.node = node
         self.signature = signature
         self.defaults = defaults
@@ -92,7 +94,9 @@ class Table:
 
     __slots__ = ("bodies", "dice", "node", "rows", "scope")
 
-    def __init__(self, node: tree.Table, dice: Dice | Step, rows: list[tree.Row], bodies: list[Body], scope: Scope) -> None:
+    def __init__(
+        self, node: tree.Table, dice: Dice | Step, rows: list[tree.Row], bodies: list[Body], scope: Scope
+    ) -> None:
         self.node = node
         self.dice = dice
         self.rows = rows

@@ -32,7 +32,9 @@ def read_number(text: str) -> int | float | None:
     if re.fullmatch(_GROUPED, text):
         return int(re.sub(r"\.0+$|[^-0-9]", "", text))
     if re.fullmatch(r"[-+]?[1-9][0-9]{0,2}\.[0-9]{3}", text):
-        raise Error("file", f"`{text}` could be thousands or a fraction.", "Write it without the point, or with fewer decimals.")
+        raise Error(
+            "file", f"`{text}` could be thousands or a fraction.", "Write it without the point, or with fewer decimals."
+        )
     if found := re.fullmatch(r"([-+]?[0-9]{1,18})(?:[.,]([0-9]{1,18}))?", text):
         return float(f"{found[1]}.{found[2]}") if int(found[2] or 0) else int(found[1])
     return None
@@ -102,6 +104,8 @@ def read_cell(field: str, value: object, siblings: Container[str]) -> object:
         value = bool(value)
     if needs := misfit(field, value):
         shown = "so large a number" if type(written) is int and abs(written) > _LARGEST else shorten(repr(written))
-        hint = "Write a number, a formula such as `dex + 5`, or NA." if field in NUMBERS else "Change it, or leave it out."
+        hint = (
+            "Write a number, a formula such as `dex + 5`, or NA." if field in NUMBERS else "Change it, or leave it out."
+        )
         raise Error("file", f"`{shorten(field)}` cannot be {shown}: it takes {needs}.", hint)
     return value

@@ -95,7 +95,9 @@ def _dispatch(options: Options, output: TextOutput | JsonOutput) -> int:
 def _sources(options: Options, *, piped: bool) -> list[Source]:
     for name in options.files:
         if name.lower().endswith(_DATA_FILES):
-            raise WrongCall(f"{name} is not a script.", f"Characters are read with `-c {name}`, house rules with `--edition`.")
+            raise WrongCall(
+                f"{name} is not a script.", f"Characters are read with `-c {name}`, house rules with `--edition`."
+            )
     typed = [options.source] * bool(options.source) + options.expressions
     return [*map(read_input, ["-"] if piped else options.files), *(Source(text, "<command line>") for text in typed)]
 
@@ -116,7 +118,10 @@ def _run_batch(game: Game, sources: list[Source], *, last: bool) -> None:
         game.play(batch)
     except BrokenPipeError:
         if game.state:
-            complain(Error("file", f"The output was closed before the run ended, so {game.state.path} is unchanged."), "warning")
+            complain(
+                Error("file", f"The output was closed before the run ended, so {game.state.path} is unchanged."),
+                "warning",
+            )
         raise
     except Error as error:
         if sources and error.kind != "file":

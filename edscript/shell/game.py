@@ -47,6 +47,7 @@ class Game:
         self.session = Session(self.edition, TRUSTED, chance, Files())
         self.state: StateFile | None = None
         self.log: Log | None = None
+        self.has_played = False
         self._overridden: dict[tuple[Sheet, str], tuple[object, object]] = {}  # by --set: the figure, the played value
         if options.state is not None:
             from edscript.shell import state_file
@@ -114,7 +115,7 @@ class Game:
 
         with self.state.locked() if self.state else nullcontext():
             if self.state:
-                self.state.refresh(self.session)
+                self.state.refresh(self.session, self.edition if self.options.edition and not self.has_played else None)
             run = self.session.begin(self._show)
             if sys.stderr.isatty():
                 run.progress = ProgressBar()
@@ -125,6 +126,7 @@ class Game:
                     with suppress(Error):
                         self.log.remark(f"Stopped, and its changes taken back: {str(error) or 'interrupted.'}")
                 raise
+        self.has_played = True
         self.output.finish(view, self.seed)
         return run.journal.changes
 

@@ -45,7 +45,11 @@ Exit status: 0 it ran, 1 a mistake in a script or file, 2 a wrong call, 130 inte
 _FLAGS = ("-i", "--json", "--quiet", "-h", "--help", "--version")
 _WITH_VALUE = ("-e", "-c", "--set", "--edition", "--seed", "--dice", "--state", "--log")
 _REPEATABLE = ("-e", "-c", "--set")
-_COMMANDS = {"check": ("-c", "--set", "--edition", "--json", "--quiet"), "import": ("--edition",), "serve": ("--edition", "--json")}
+_COMMANDS = {
+    "check": ("-c", "--set", "--edition", "--json", "--quiet"),
+    "import": ("--edition",),
+    "serve": ("--edition", "--json"),
+}
 
 
 class WrongCall(Exception):
@@ -62,7 +66,9 @@ class Options:
         self.edition, self.state, self.log = (given.get(name, [None])[0] for name in ("--edition", "--state", "--log"))
         self.settings = dict(map(_setting, given.get("--set", [])))
         self.seed = _numbers("--seed", given["--seed"][0], r"-?[0-9]{1,30}")[0] if "--seed" in given else None
-        self.dice = _numbers("--dice", given["--dice"][0], r"[0-9]{1,9}([, ]+[0-9]{1,9})*|") if "--dice" in given else None
+        self.dice = (
+            _numbers("--dice", given["--dice"][0], r"[0-9]{1,9}([, ]+[0-9]{1,9})*|") if "--dice" in given else None
+        )
         self.command = words.pop(0) if words and words[0] in _COMMANDS else ""
         self.files = words if self.command else _take_files(words)
         self.source = "" if self.command else _as_source(words)
@@ -72,7 +78,9 @@ class Options:
         if self.flags & {"-h", "--help", "--version"}:
             return
         if self.edition is not None and not is_file_name(self.edition) and self.edition.lower() not in BUILT_IN:
-            raise WrongCall(f"There is no edition `{shorten(self.edition)}`.", f"The editions are {series([*BUILT_IN])}.")
+            raise WrongCall(
+                f"There is no edition `{shorten(self.edition)}`.", f"The editions are {series([*BUILT_IN])}."
+            )
         if self.json and self.interactive:
             raise WrongCall("`--json` and `-i` do not go together.", "For JSON line by line, use `edscript serve`.")
         if not self.command:
@@ -81,7 +89,9 @@ class Options:
             raise WrongCall(f"`{self.command}` takes no `{option}`.", f"It takes {series([*_COMMANDS[self.command]])}.")
         if bool(self.files) == (self.command == "serve"):
             usage = "edscript serve" if self.files else f"edscript {self.command} FILE..."
-            raise WrongCall(f"`{self.command}` takes {'no' if self.files else 'one or more'} files.", f"Write `{usage}`.")
+            raise WrongCall(
+                f"`{self.command}` takes {'no' if self.files else 'one or more'} files.", f"Write `{usage}`."
+            )
 
 
 def _split(arguments: list[str]) -> tuple[dict[str, list[str]], list[str]]:

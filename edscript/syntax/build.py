@@ -22,7 +22,9 @@ def _new_name(name: Name) -> Name:
         message = f"`{name.name}` can begin a statement, so it cannot be a name."
         raise Error("syntax", message, f"Choose another, such as `my_{name.name}`.", name.span)
     if name.name == "me":
-        raise Error("syntax", "`me` is the character in use.", "Choose one with `use`, or pick another name.", name.span)
+        raise Error(
+            "syntax", "`me` is the character in use.", "Choose one with `use`, or pick another name.", name.span
+        )
     return name
 
 

@@ -155,7 +155,9 @@ def _misplaced(scanner: Scanner, last: str, last_span: Span, statement: str, acc
         is_bare_call = re.fullmatch(r"\w+(\s+[\w\"].*)?", statement) and not re.search(r"\bvs\b", statement)
         if meant in STATEMENT_WORDS and is_bare_call:
             where = source, begins, begins + len(first)
-            return Error("syntax", f"`{excerpt(where)}` does not begin any statement.", f"Did you mean `{meant}`?", where)
+            return Error(
+                "syntax", f"`{excerpt(where)}` does not begin any statement.", f"Did you mean `{meant}`?", where
+            )
     return Error("syntax", problem, _remedy(kind, written.lower(), statement, accepts), span)
 
 

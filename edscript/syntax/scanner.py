@@ -16,7 +16,12 @@ QUOTES = '"“”„'
 _AS_MEANT = {
     **dict.fromkeys("–−—‐‑", "-"),
     **{f"{dash}=": "-=" for dash in "–−—"},
-    **{"×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "…": ".."},
+    "×": "*",
+    "÷": "/",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
+    "…": "..",
 }
 _OPERATORS = sorted({*TABLES.literals, *_AS_MEANT} - KEYWORDS, key=len, reverse=True)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -165,7 +170,9 @@ class Scanner:
             if piece in closers or (piece == "”" and not re.compile(r'[^\n"]*+"').match(text, at)):
                 break
             if piece == "}":
-                raise Error("syntax", "This `}` closes nothing.", "For a brace in a text, write `}}`.", (source, at - 1, at))
+                raise Error(
+                    "syntax", "This `}` closes nothing.", "For a brace in a text, write `}}`.", (source, at - 1, at)
+                )
             if piece == "{":
                 depth = self.depth + len(self.brackets) + 1
                 if depth > self.limits.nesting:

@@ -1,0 +1,170 @@
+"""CSV as spreadsheets save it: a row for each character, or a column."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from edscript.errors import Error, Source, Span, shorten
+from edscript.sheets.cells import NONE_WORDS
+from edscript.sheets.names import ATTRIBUTES, KNOWN, field_name
+from edscript.sheets.readers.draft import Draft, Drafts
+
+_DELIMITERS = ",;\t|"
+_NAME_LABELS = ("name", "character_name", "character", "creature", "npc", "charakter")
+_ROWS_TO_JUDGE_BY = 200
+_HIGHEST_USUAL_STEP = 10
+
+
+class _Row(NamedTuple):
+    cells: list[str]
+    span: Span
+
+    def where(self) -> Span:
+        return self.span
+
+
+def _rows(source: Source, delimiter: str) -> Iterator[_Row]:
+    """Those that are not empty."""
+    stream = io.StringIO(source.text)
+    start = 0
+    try:
+        for cells in csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True):
+            cells = [cell.strip(" \t\u00a0\u200b\ufeff\n") for cell in cells]
+            if any(cells) and not (start == 0 and cells[0].lower().startswith("sep=")):
+                yield _Row(cells, (source, start, stream.tell() - 1))
+            start = stream.tell()
+    except csv.Error as error:
+        hint = 'Look for a quote that is not closed. Inside a quoted cell, a quote is written "".'
+        raise Error("file", f"This row cannot be read as CSV: {error}.", hint, source.line_at(start)) from None
+
+
+def _field(label: str) -> str:
+    return field_name(label[:201])
+
+
+def _known(labels: Sequence[str]) -> int:
+    return len({field for field in map(_field, labels) if field in KNOWN or field in _NAME_LABELS})
+
+
+def _first_column(rows: list[_Row]) -> int:
+    wide = [row for row in rows if sum(map(bool, row.cells)) > 1] or rows
+    return min((next(at for at, cell in enumerate(row.cells) if cell) for row in wide), default=0)
+
+
+def _scores(source: Source, delimiter: str) -> tuple[int, int]:
+    """How many known labels stand in the best row, and how many down the first column."""
+    rows: list[_Row] = []
+    with suppress(Error):  # the rows before a bad one are enough to judge by, and reading reports it
+        rows += (row for row in islice(_rows(source, delimiter), _ROWS_TO_JUDGE_BY) if sum(map(bool, row.cells)) > 1)
+    first = _first_column(rows)
+    across = max((_known(row.cells[:_ROWS_TO_JUDGE_BY]) for row in rows), default=0)
+    return across, _known([row.cells[first] for row in rows])
+
+
+def is_spreadsheet(source: Source) -> bool:
+    is_block = len(re.findall(r"[a-zA-Z]: *\d", source.text[:20_000])) > 1
+    return not is_block and any(max(_scores(source, delimiter)) for delimiter in _DELIMITERS)
+
+
+def read_csv(source: Source, drafts: Drafts) -> None:
+    scores = {delimiter: _scores(source, delimiter) for delimiter in _DELIMITERS}
+    delimiter = max(scores, key=lambda each: max(scores[each]))
+    rows = [*_rows(source, delimiter)]
+    across, down = scores[delimiter]
+    if rows and not across:
+        hint = "It needs a header such as `Name,DEX,STR`, or those labels down its first column."
+        raise Error("file", "This spreadsheet has no header that I can read.", hint, rows[0].span)
+    if down > across:
+        _by_columns(rows, drafts)
+    elif rows:
+        _by_rows(rows, across, drafts)
+    _doubt_texts(drafts)
+    _doubt_attributes(drafts)
+
+
+def _name_at(labels: Sequence[str]) -> int | None:
+    fields = [*map(_field, labels)]
+    return next((fields.index(label) for label in _NAME_LABELS if label in fields), None)
+
+
+def _by_rows(rows: list[_Row], known: int, drafts: Drafts) -> None:
+    at = next(
+        at
+        for at, row in enumerate(rows)
+        if _known(row.cells[:_ROWS_TO_JUDGE_BY]) == known and sum(map(bool, row.cells)) > 1
+    )
+    header, body = rows[at], [row for row in rows[at + 1 :] if row.cells != rows[at].cells]
+    labels = [*header.cells]
+    named = _name_at(labels)
+    if named is None and len(body) > 1:
+        raise Error("file", "The header has no name column.", "Head the characters' names with `Name`.", header.span)
+    if named is not None:
+        labels[named] = "name"
+    for row in body:
+        if (
+            len(body) > 1
+            and sum(map(bool, row.cells)) == 1
+            and (named is None or row.cells[named:][:1] in ([], [""]) or len(row.cells) == 1)
+        ):
+            drafts.warn(f"The row {shorten(max(row.cells))!r} is no character, and is left out.", None, row.where)
+            continue
+        draft = drafts.begin(row.span)
+        for column, cell in enumerate(row.cells):
+            if cell and column >= len(labels):
+                hint = "Give its column a heading, or put quotes around a cell that holds the delimiter."
+                raise Error("file", f"The cell {shorten(cell)!r} is beyond the header's last column.", hint, row.span)
+            if cell and not re.search(r"\w", labels[column]):
+                drafts.warn(f"The cell {shorten(cell)!r} has no heading, and is left out.", None, row.where)
+            elif cell:
+                draft.add(labels[column], cell, row.where)
+        if not draft.title and len(body) > 1:
+            drafts.warn("This row has no name, so it takes the file's.", None, row.where)
+
+
+def _by_columns(rows: list[_Row], drafts: Drafts) -> None:
+    first = _first_column(rows)
+    body = [row for row in rows if any(row.cells[first + 1 :])]
+    named = _name_at([row.cells[first] for row in body])
+    if named is None and _field(body[0].cells[first]) not in KNOWN and not re.search(r"\d", "".join(body[0].cells)):
+        named = 0  # the names stand above the columns, beside an empty corner or a word such as "Field"
+    columns: dict[int, Draft] = {}
+    for at, row in enumerate(body):
+        label = "name" if at == named else row.cells[first]
+        for column, cell in enumerate(row.cells[first + 1 :]):
+            if cell and not label:
+                drafts.warn(f"The cell {shorten(cell)!r} has no label, and is left out.", None, row.where)
+            elif cell:
+                if column not in columns:
+                    columns[column] = Draft("", body[named or 0].span)
+                columns[column].add(label, cell, row.where)
+    drafts.all += (columns[column] for column in sorted(columns))
+    for draft in drafts.all[1:]:
+        if not draft.title:
+            drafts.warn("A column has no name, so it takes the file's.", None, partial(lambda span: span, draft.span))
+
+
+def _doubt_texts(drafts: Drafts) -> None:
+    """A word among numbers is probably a slip, although a field of one's own may hold anything."""
+    numbers = Counter(field for draft in drafts.all for field, (cell, _) in draft.cells.items() if str(cell).isdigit())
+    for draft in drafts.all:
+        for field, (cell, where) in draft.cells.items():
+            is_word = (
+                str(cell).isalpha() and str(cell).lower() not in NONE_WORDS and _field(str(cell)) not in draft.cells
+            )
+            if is_word and field not in KNOWN and 2 * numbers[field] >= len(drafts.all):
+                drafts.warn(f"`{field}` is the text {shorten(str(cell))!r} here, and a number elsewhere.", None, where)
+
+
+def _doubt_attributes(drafts: Drafts) -> None:
+    cells = [draft.cells[field] for draft in drafts.all for field in ATTRIBUTES if field in draft.cells]
+    bare = [(int(cell), where) for cell, where in cells if isinstance(cell, str) and cell.isdecimal() and len(cell) < 9]
+    high = [where for number, where in bare if number > _HIGHEST_USUAL_STEP]
+    if 2 * len(high) > len(bare):
+        hint = "If they are values, label them `dex_value` and so on, or write `attribute(16)`."
+        drafts.warn("The attributes look like values, but were read as steps.", hint, high[0])

@@ -1,0 +1,97 @@
+"""`edscript check`: every mistake in scripts, sheets and house rules."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+
+from edscript.errors import Error, Source
+from edscript.limits import exceeded
+from edscript.rules.loading import doubtful_rows, house_rules
+from edscript.rules.schema import mistakes
+from edscript.runtime.loading import is_script, read_characters
+from edscript.runtime.results import Entry, Notice
+from edscript.runtime.run import Run
+from edscript.shell.game import Game, read_input
+from edscript.shell.inspection import Inspection
+from edscript.shell.output import complain
+from edscript.text import plural, read_toml
+
+_SHEETS = (".json", ".toml", ".csv", ".tsv", ".xml")
+_RULES_SECTION = r"(?m)^\s*(extends\s*=|\[(steps|levels|continuation|tests|knockdown|wounds)\])"
+_LIKE_A_SHEET = r"(?i)\A\s*(<|\{|\[\s*\{)|^\W*(dex|str|physical defen[sc]e)\W*: *\d|^name[,;\t]"
+
+
+def _rules_findings(source: Source) -> Iterator[tuple[Error, bool]]:
+    """Each with whether it is an error."""
+    found = [*mistakes(read_toml(source), source)]
+    yield from ((error, True) for error in found)
+    if not found:
+        yield from ((doubt, False) for doubt in doubtful_rows(house_rules(source), source))
+
+
+def _inspect(run: Run, inspection: Inspection, path: str) -> None:
+    source = read_input(path)
+    extension = os.path.splitext(path)[1].lower()
+    if extension == ".toml" and re.search(_RULES_SECTION, source.text):
+        for finding, is_error in _rules_findings(source):
+            (inspection.errors if is_error else inspection.warnings).append(finding)
+    elif extension in _SHEETS or (not is_script(source) and re.search(_LIKE_A_SHEET, source.text, re.MULTILINE)):
+        read_characters(run, source)
+    else:
+        inspection.script(source)
+
+
+def check(game: Game) -> bool:
+    """Whether there is no error. Warnings alone do not fail."""
+    options = game.options
+    warnings: list[Error] = []
+
+    def listen(entry: Entry) -> None:
+        if isinstance(entry, Notice):
+            warnings.append(entry.warning)
+
+    def inspect(run: Run) -> Inspection:
+        game.set_up(run)
+        inspection = Inspection(run, is_settled=bool(options.sheets or options.settings))
+        for path in options.files:
+            try:
+                _inspect(run, inspection, path)
+            except Error as error:
+                inspection.errors.append(error)
+            except RecursionError:
+                inspection.errors.append(exceeded(run.limits, "nesting", (Source("", path), 0, 0)))
+        inspection.finish()
+        return inspection
+
+    inspection = game.session.attempt(game.session.begin(listen), inspect)
+    errors, warnings = _in_order(inspection.errors), _in_order(warnings + inspection.warnings)
+    if options.json:
+        _print_json(errors, warnings)
+    else:
+        _print_text(errors, [] if options.quiet else warnings, len(options.files))
+    return not errors
+
+
+def _place(error: Error) -> tuple[str, int]:
+    return (error._span[0].name, error._span[1]) if error._span else ("", 0)
+
+
+def _in_order(findings: list[Error]) -> list[Error]:
+    return sorted({(_place(each), each.message): each for each in findings}.values(), key=_place)
+
+
+def _print_text(errors: list[Error], warnings: list[Error], files: int) -> None:
+    findings = [(error, "error") for error in errors] + [(warning, "warning") for warning in warnings]
+    for finding, severity in sorted(findings, key=lambda each: _place(each[0])):
+        complain(finding, severity)
+    counts = [plural(len(found), noun) for found, noun in ((errors, "error"), (warnings, "warning")) if found]
+    sys.stdout.write(f"Checked {plural(files, 'file')}: {' and '.join(counts) or 'no mistakes found'}.\n")
+
+
+def _print_json(errors: list[Error], warnings: list[Error]) -> None:
+    import json
+
+    answer = errors[0].to_dict() if errors else {"ok": True, "value": None, "events": []}
+    answer |= {"errors": [error.to_dict()["error"] for error in errors], "warnings": [*map(str, warnings)]}
+    sys.stdout.write(json.dumps(answer) + "\n")

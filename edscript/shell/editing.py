@@ -1,0 +1,171 @@
+"""The line editor: highlighting, completion, the toolbar, history and keys."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.filters import is_searching
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.lexers import Lexer
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.styles import Style
+
+from edscript.api.session import Session
+from edscript.cache import user_folder
+from edscript.errors import Error, Source
+from edscript.limits import TRUSTED
+from edscript.report.lines import clip, width_of
+from edscript.shell.completion import suggestions
+from edscript.shell.preview import preview
+from edscript.syntax.parser import Unfinished, parse
+from edscript.syntax.scanner import TOKEN
+from edscript.syntax.tables import KEYWORDS, VERBS
+
+# Only the terminal's own colours, which its theme keeps readable on a light or a dark ground.
+_STYLE = Style.from_dict(
+    {
+        "prompt": "bold",
+        "verb": "bold",
+        "keyword": "ansiblue",
+        "number": "ansimagenta",
+        "text": "ansigreen",
+        "comment": "italic",
+        "bottom-toolbar": "reverse",
+        "chance": "bold",
+    }
+)
+_TEXT = re.compile(r'.(?:[^"”\\]|\\.)*+["”]?')
+_STYLES = {"NUMBER": "class:number", "DICE": "class:number", "TEXT": "class:text"}
+
+
+def highlight(line: str) -> StyleAndTextTuples:
+    parts: StyleAndTextTuples = []
+    at = 0
+    while at < len(line) and (found := TOKEN.match(line, at)):
+        kind = found.lastgroup or ""
+        start, end = found.span(kind)
+        if kind == "TEXT" and (text := _TEXT.match(line, start)):
+            end = text.end()
+        word = line[start:end].lower()
+        style = _STYLES.get(kind, "")
+        if word in KEYWORDS and not line[:start].endswith("."):
+            style = "class:verb" if word in VERBS else "class:keyword"
+        parts += [("class:comment" if "#" in line[at:start] else "", line[at:start]), (style, line[start:end])]
+        at = end
+    return parts
+
+
+class _Highlighter(Lexer):
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        lines = document.lines
+        return lambda number: highlight(lines[number]) if number < len(lines) else []
+
+
+class _Completer(Completer):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        before = document.text_before_cursor
+        found = suggestions(before, self.session.begin())
+        # Unasked, the menu only opens for a word that is begun and not yet whole, or after a dot.
+        is_begun = bool(found) and (found[0].replaces > 1 or before.endswith("."))
+        is_whole = any(len(each.text) == each.replaces for each in found)
+        if complete_event.completion_requested or (is_begun and not is_whole):
+            for each in found:
+                yield Completion(each.text, -each.replaces, display_meta=clip(each.note, 40))
+
+
+class _History(FileHistory):
+    """A home folder that cannot be read or written only costs the history."""
+
+    def load_history_strings(self) -> Iterable[str]:
+        with suppress(OSError):
+            return super().load_history_strings()
+        return []
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError, UnicodeError):
+            os.makedirs(os.path.dirname(self.filename), mode=0o700, exist_ok=True)
+            super().store_string(string)
+
+
+def is_unfinished(text: str) -> bool:
+    try:
+        parse(Source(text), TRUSTED)
+    except Error as error:
+        return isinstance(error, Unfinished)
+    return False
+
+
+def _keys() -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("enter", filter=~is_searching)
+    def _enter(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        if is_unfinished(buffer.text):
+            before = re.sub(r'"[^"\n]*"|#.*', "", buffer.document.text_before_cursor)
+            buffer.insert_text("\n" + "  " * max(0, before.count("{") - before.count("}")))
+        else:
+            buffer.validate_and_handle()
+
+    @keys.add("}", filter=~is_searching)
+    def _close(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        if buffer.document.current_line_before_cursor.isspace():
+            buffer.delete_before_cursor(min(2, buffer.document.cursor_position_col))
+        buffer.insert_text("}")
+
+    @keys.add("escape", "enter")
+    def _new_line(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text("\n")
+
+    return keys
+
+
+def toolbar(typed: str, session: Session, width: int) -> StyleAndTextTuples:
+    run = session.begin()
+    in_use = " | ".join(filter(None, (run.edition.name, run.me.name if run.me else "")))
+    status = f" {clip(in_use, width // 3)} | "
+    if foreseen := preview(typed, session):
+        dice, chance = foreseen
+        dice = dice.removeprefix(f"{run.me.name}, ") if run.me else dice
+        return [("", status), ("class:chance", chance), ("", " " + clip(dice, width - width_of(status + chance) - 2))]
+    return [("", status + clip("help, Tab completes, Ctrl-D leaves", width - width_of(status) - 1))]
+
+
+def line_editor(session: Session) -> PromptSession[str]:
+    shown: dict[tuple[str, int], StyleAndTextTuples] = {}
+
+    def cached_toolbar() -> StyleAndTextTuples:
+        """It is asked for at every redraw, and the answer only changes with the text or between lines."""
+        key = editor.default_buffer.text, editor.output.get_size().columns
+        if key not in shown or not key[0]:
+            shown.clear()
+            shown[key] = toolbar(key[0], session, key[1])
+        return shown[key]
+
+    editor: PromptSession[str] = PromptSession(
+        [("class:prompt", "ed> ")],
+        multiline=True,
+        prompt_continuation="... ",
+        lexer=_Highlighter(),
+        completer=_Completer(session),
+        history=_History(os.path.join(user_folder("XDG_STATE_HOME", "~/.local/state"), "history")),
+        auto_suggest=AutoSuggestFromHistory(),
+        key_bindings=_keys(),
+        bottom_toolbar=cached_toolbar,
+        style=_STYLE,
+        color_depth=ColorDepth.DEPTH_1_BIT if os.environ.get("NO_COLOR") else None,
+        reserve_space_for_menu=4,
+    )
+    editor.default_buffer.on_text_changed += lambda _: shown.clear()
+    return editor

@@ -1,0 +1,83 @@
+"""The toolbar's view of a test that is still being typed. It asks for odds, so it rolls nothing and changes nothing."""
+
+import re
+
+from edscript.api.session import Session
+from edscript.errors import Error, Source
+from edscript.report.charts import chance_text, question_text
+from edscript.runtime.answers import Heading, Odds
+from edscript.runtime.compiler import Compiler
+from edscript.runtime.results import Result
+from edscript.runtime.run import Run
+from edscript.runtime.values import Macro, Value
+from edscript.sheets.formula import FUNCTIONS
+from edscript.syntax import tree
+from edscript.syntax.parser import parse
+
+_WORK = 30_000  # some tens of milliseconds
+_LONGEST = 400
+_ROLLING = ("test", "roll", "damage", "attack", None)
+_NOT_FORESEEN = ("rolled", "given", "for", "to", "ignoring")
+_HARMLESS = (
+    tree.Constant,
+    tree.Name,
+    tree.Sum,
+    tree.Operation,
+    tree.Field,
+    tree.Index,
+    tree.Items,
+    tree.Range,
+    tree.Clause,
+)
+
+
+def preview(typed: str, session: Session) -> tuple[str, str] | None:
+    """The dice and the chance of the statement being typed. Unfinished words at its end are passed over."""
+    words = re.sub(r"(?i)^\s*(let\s+\w+\s*=|if|odds)\s+", "", re.split(r"[\n;]", typed[-_LONGEST:])[-1]).split()
+    for dropped in range(min(3, len(words))):
+        run = session.begin()
+        run.limits = run.limits._replace(exact_work=_WORK, list_length=1_000, dice=200)
+        try:
+            order = _order(" ".join(words[: len(words) - dropped]), run)
+            if order:
+                return session.attempt(run, lambda run: _foresee(run, order))  # noqa: B023 - it is called at once
+        except Error as error:
+            if error.kind not in ("syntax", "name"):
+                return None
+    return None
+
+
+def _order(text: str, run: Run) -> tree.Order | None:
+    (node, *_) = *parse(Source(text), run.limits).statements, None
+    if isinstance(node, tree.Sum) and node.is_step:
+        node = tree.Order(node.span, "roll", False, node, [])
+    if not isinstance(node, tree.Order) or node.verb not in _ROLLING:
+        return None
+    clauses = [clause for clause in node.clauses if clause.word not in _NOT_FORESEEN]
+    if node.verb == "damage":
+        clauses = [clause for clause in clauses if clause.word != "against"]
+    parts = [part for operand in (node.subject, *clauses) for part in tree.walk(operand)]
+    return node._replace(clauses=clauses) if all(_is_harmless(part, run) for part in parts) else None
+
+
+def _is_harmless(node: tree.Node, run: Run) -> bool:
+    if isinstance(node, tree.Call) and isinstance(node.callee, tree.Name):
+        name = node.callee.name
+        return name in (*FUNCTIONS, "standing", "len") and not isinstance(run.top.values.get(name), Macro)
+    return isinstance(node, _HARMLESS)
+
+
+def _foresee(run: Run, order: tree.Order) -> tuple[str, str] | None:
+    code = Compiler()(order)
+    if order.verb is None:
+        odds = code(run, run.top)
+    else:
+
+        def ask() -> Value:
+            value = code(run, run.top)
+            return value if isinstance(value, Result) else None
+
+        odds = run.oracle.exact(run, ask, "")
+    if not isinstance(odds, Odds) or not isinstance(odds._question, Heading):
+        return None
+    return question_text(odds), f"mean {odds.mean:.1f}" if odds.chance is None else chance_text(odds)

@@ -1,0 +1,242 @@
+"""The state file's format: variables and characters as JSON. Users' files rely on it; see docs/files.md."""
+
+from typing import Any
+
+from edscript.dice.notation import NO_DICE, Dice, read_dice
+from edscript.dice.sources import Fallen
+from edscript.journal import ABSENT
+from edscript.limits import TRUSTED
+from edscript.report.charts import question_text
+from edscript.rules.levels import LEVELS, SUCCESSES, Bands, Level
+from edscript.runtime import fields
+from edscript.runtime.answers import Odds
+from edscript.runtime.kinds import kind_of
+from edscript.runtime.results import Difficulty, Harm, Mend, Pool, Result, amended
+from edscript.runtime.run import ME
+from edscript.runtime.values import Items, Owned, Step, Value, owned
+from edscript.sheets.formula import Formula, read_formula
+from edscript.sheets.sheet import Sheet
+
+FORMAT = "edscript-state"
+VERSION = 1
+
+# For each field that --set overrides: its own figure, and what play had made of it.
+Overridden = dict[tuple[Sheet, str], tuple[object, object]]
+_RESULT_KINDS = ("test", "roll", "damage", "attack", "recovery", "heal")
+
+
+class Unsaveable(Exception):
+    """Its argument says what kind of value it is."""
+
+
+class Encoder:
+    def __init__(self, overridden: Overridden) -> None:
+        self.overridden = overridden
+        self.numbers: dict[Sheet, int] = {}
+        self.sheets: list[Sheet] = []
+        self.left_out: list[str] = []
+
+    def state(self, names: dict[str, Value], edition: str) -> dict[str, Any]:
+        variables = self._named({name: value for name, value in names.items() if name[0] != " "}, "")
+        me = self.value(names.get(ME))
+        characters = [self._character(sheet) for sheet in self.sheets]  # the list grows while it is read
+        heading = {"format": FORMAT, "version": VERSION, "edition": edition}
+        return heading | {"me": me, "variables": variables, "characters": characters}
+
+    def _named(self, values: dict[str, Value], owner: str) -> dict[str, Any]:
+        encoded = {}
+        for name, value in values.items():
+            try:
+                if value is not ABSENT:
+                    encoded[name] = self.value(value)
+            except Unsaveable as what:
+                self.left_out.append(f"`{owner}{name}` ({what})")
+        return encoded
+
+    def _character(self, sheet: Sheet) -> dict[str, Any]:
+        figures, play = sheet.figures, sheet.values
+        for (whose, field), (figure, played) in self.overridden.items():
+            if whose is sheet:
+                figures, play = figures | {field: figure}, {field: played} | play
+        owner = f"{sheet.key}."
+        data = {"key": sheet.key, "figures": self._named(figures, owner), "play": self._named(play, owner)}
+        return data | {"copy_of": self.value(sheet.original)} if sheet.original else data
+
+    def value(self, value: Value) -> Any:
+        if value is None or type(value) in (int, float, bool, str):
+            return value
+        if isinstance(value, Sheet):
+            if value not in self.numbers:
+                self.numbers[value] = len(self.sheets)
+                self.sheets.append(value)
+            return {"character": self.numbers[value]}
+        if isinstance(value, Items):
+            return [self.value(item) for item in value]
+        if isinstance(value, Level):
+            return {"level": str(value)}
+        if isinstance(value, Dice):
+            return {"dice": str(value)}
+        if isinstance(value, Formula):
+            return {"formula": value.text, "with": {name: self.value(each) for name, each in value.captured.items()}}
+        if isinstance(value, Owned):
+            return {"number": int(value), "owners": self._owners(value)}
+        if isinstance(value, Step):
+            details = {
+                "field": value.field,
+                "strain": value.strain,
+                "plus": str(value.riders),
+                "value": value.attribute,
+            }
+            return {"step": value.number, "owners": self._owners(value), **details}
+        if isinstance(value, Result):
+            return self._result(value)
+        if isinstance(value, Odds):
+            outcomes = [[self.value(outcome), share] for outcome, share in value.outcomes]
+            return {"odds": outcomes, "trials": value.trials, "edition": value._edition, "of": question_text(value)}
+        raise Unsaveable(kind_of(value))
+
+    def _owners(self, value: Step | Owned) -> list[Any]:
+        return [self.value(owner) for owner in (value.owner, value.rival) if owner]
+
+    def _result(self, result: Result) -> dict[str, Any]:
+        pool, against = result._pool, result._against
+        data: dict[str, Any] = {"result": result._kind, "who": result._who, "label": result.label, "step": pool.step}
+        data |= {
+            "action": str(pool.action),
+            "extra": [[str(dice), why] for dice, why in pool.extras],
+            "flat": pool.flat,
+        }
+        data |= {"floor": pool.floor, "faces": result.faces, "given": result.total if result.given else None}
+        data["rule_of_one_dice"] = against.bands.rule_of_one_dice if against else result._fewest_ones
+        if against:
+            bands = against.bands
+            data["against"] = {
+                "levels": [*map(str, bands.levels)],
+                "lowest": bands.lowest,
+                "every": bands.success_every,
+            }
+        data["harmed"] = [[each.target, each.armor, each.wound, each.tally] for each in result._harms]
+        data["healed"] = [
+            [each.target, each.healed, each.tally, each.wound] for each in result.effects if isinstance(each, Mend)
+        ]
+        return data | {"damage": self._result(result.damage)} if result.damage else data
+
+
+def _of(kind: type, value: Any, *, or_none: bool = False) -> Any:
+    """The value, if it is of exactly that type and within the limits. A damaged file raises ValueError."""
+    if value is None and or_none:
+        return None
+    if type(value) is not kind or (isinstance(value, int | float) and not abs(value) <= TRUSTED.number):
+        raise ValueError(value)
+    return value
+
+
+def _dice(text: Any) -> Dice:
+    return _of(Dice, read_dice(text)) if _of(str, text) else NO_DICE
+
+
+class Decoder:
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.data = data
+        self.sheets = [Sheet(_of(str, each["key"]), {}) for each in _of(list, data["characters"])]
+
+    def names(self) -> dict[str, Value]:
+        for sheet, saved in zip(self.sheets, self.data["characters"], strict=True):
+            sheet.figures, sheet.values = self._fields(saved["figures"]), self._fields(saved["play"])
+            sheet.original = _of(Sheet, self.value(saved.get("copy_of")), or_none=True)
+        names = {name: self.value(value) for name, value in _of(dict, self.data["variables"]).items()}
+        if not all(name and name[0] != " " for name in names):
+            raise ValueError(names)
+        me = _of(Sheet, self.value(self.data["me"]), or_none=True)
+        return names | {ME: me} if me else names
+
+    def _fields(self, saved: Any) -> dict[str, Value]:
+        return {
+            field: self._formula(value)
+            if type(value) is dict and "formula" in value
+            else fields.storable(field, self.value(value))
+            for field, value in _of(dict, saved).items()
+        }
+
+    def _formula(self, data: dict[str, Any]) -> Formula:
+        formula: Formula = _of(Formula, read_formula(_of(str, data["formula"])))
+        captured = {name: self.value(each) for name, each in _of(dict, data["with"]).items()}
+        return Formula(formula.text, formula.tree, captured) if captured else formula
+
+    def value(self, data: Any) -> Value:
+        if isinstance(data, list):
+            items = Items(map(self.value, data))
+            return _of(Items, items if items.depth <= TRUSTED.nesting else None)
+        if not isinstance(data, dict):
+            return _of(type(data), data)
+        if "character" in data:
+            return self.sheets[_of(int, data["character"] if data["character"] >= 0 else None)]
+        if "result" in data:
+            return self._result(data)
+        if "level" in data:
+            return LEVELS[data["level"]]
+        if "dice" in data:
+            return _dice(data["dice"] or None)
+        if "odds" in data:
+            return self._odds(data)
+        owner, rival, *_ = *(_of(Sheet, self.value(each)) for each in data["owners"]), None, None
+        if "number" in data:
+            number = owned(_of(int, data["number"]), _of(Sheet, owner))
+            number.rival = rival
+            return number
+        details = _of(str, data["field"]), _of(int, data["strain"]), _dice(data["plus"])
+        return Step(_of(int, data["step"]), owner, *details, rival, _of(int, data["value"], or_none=True))
+
+    def _odds(self, data: dict[str, Any]) -> Odds:
+        outcomes = [(self.value(outcome), float(share)) for outcome, share in data["odds"]]
+        is_whole = abs(sum(share for _, share in outcomes) - 1) < 1e-6 and all(share > 0 for _, share in outcomes)
+        if not is_whole or not all(_is_outcome(outcome) for outcome, _ in outcomes) or data["trials"] < 0:
+            raise ValueError(outcomes)
+        return Odds(outcomes, _of(int, data["trials"]), _of(str, data["edition"]), _of(str, data["of"]))
+
+    def _result(self, data: dict[str, Any]) -> Result:
+        action, flat = _dice(data["action"]), _of(int, data["flat"])
+        extras = tuple((_dice(dice), _of(str, why)) for dice, why in data["extra"])
+        together = action
+        for dice, _ in extras:
+            together = together.plus(dice)
+        step, given = _of(int, data["step"], or_none=True), _of(int, data["given"], or_none=True)
+        faces = [[_of(int, face) for face in die] for die in data["faces"]]
+        if together.size > TRUSTED.dice or len(faces) != (together.size if given is None else 0):
+            raise ValueError(faces)
+        floor = _of(int, data["floor"], or_none=True)
+        pool = Pool(step, step or 0, (), action, extras, flat, False, together.each(), together.modifier + flat, floor)
+        throw = Fallen(sum(map(sum, faces)) if given is None else given, faces)
+        ones = _of(int, data["rule_of_one_dice"])
+        against = _difficulty(data["against"], ones) if "against" in data else None
+        effects: list[Harm | Mend] = [
+            Harm(_of(str, target), _of(int, armor), "", _of(bool, wound), None, "", _of(int, tally), None, ())
+            for target, armor, wound, tally in data["harmed"]
+        ]
+        effects += [
+            Mend(_of(str, target), _of(int, healed), _of(int, tally), wound=_of(bool, wound))
+            for target, healed, tally, wound in data["healed"]
+        ]
+        kind = _RESULT_KINDS[_RESULT_KINDS.index(data["result"])]
+        return amended(
+            Result(kind, pool, throw, against, _of(str, data["who"])),
+            label=_of(str, data["label"], or_none=True),
+            given=given is not None,
+            effects=tuple(effects),
+            damage=self._result(data["damage"]) if "damage" in data else None,
+            _fewest_ones=ones,
+        )
+
+
+def _is_outcome(value: Value) -> bool:
+    if isinstance(value, Items):
+        return all(map(_is_outcome, value))
+    return value is None or type(value) in (int, float, bool, str, Level)
+
+
+def _difficulty(data: dict[str, Any], rule_of_one_dice: int) -> Difficulty:
+    levels, lowest = tuple(LEVELS[name] for name in data["levels"]), tuple(_of(int, low) for low in data["lowest"])
+    if levels[-len(SUCCESSES) :] != SUCCESSES or len(levels) != len(lowest) + 1 or data["every"] < 0:
+        raise ValueError(levels)
+    number = lowest[-len(SUCCESSES)]
+    return Difficulty(Bands(number, levels, lowest, _of(int, data["every"]), rule_of_one_dice, False), number)
