@@ -84,7 +84,7 @@ class Fingerprint:
     def of(self, value: Any) -> Hashable:
         kind: Any = type(value)
         if kind is int or kind is str or value is None:
-            return value
+            return value  # type: ignore[no-any-return]
         self.size += 1
         if kind in (bool, float, Level, Dice):
             return kind, value  # since True == 1, and a level equals its name

@@ -10,8 +10,8 @@ from edscript.rules.levels import SUCCESSES, Level
 from edscript.runtime.answers import Chances, Heading, Odds
 from edscript.runtime.kinds import percent
 
-_MOST_ROWS = 20
-_TAIL = 0.005  # outcomes that are together less likely than this share the first or the last row
+_MOST_ROWS = 30
+_TAIL = 0.01  # outcomes that are together less likely than this share the first or the last row
 
 
 class _Row(NamedTuple):

@@ -5,7 +5,7 @@ from edscript.rules.levels import SUCCESSES
 from edscript.runtime.results import Change, Difficulty, Harm, Initiative, Mend, Picked, Pool, Result
 from edscript.text import plural, series
 
-_NOUNS = {"damage": "Damage", "knockdown": "Knockdown", "recovery": "Recovery"}
+_NOUNS = {"attack": "Attack", "damage": "Damage", "knockdown": "Knockdown", "recovery": "Recovery"}
 
 
 def _signed(amount: int) -> str:

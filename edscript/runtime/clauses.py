@@ -162,7 +162,7 @@ def _ignoring(run: Run, order: Order, value: Value) -> None:
 
 @_clause("grouped", "initiative [leandra, orks] grouped")
 def _grouped(run: Run, order: Order, value: Value) -> None:
-    """The copies of one character share one roll, which the first of them makes."""
+    """The copies of one character share one roll. One whose step differs, as from wounds, rolls apart."""
     order.grouped = True
 
 

@@ -100,21 +100,26 @@ def _attack(run: Run, order: Order, span: Span) -> Value:
     return conclude(run, order, amended(test, _kind="attack", damage=damage), spare=len(targets) + (damage is None))
 
 
+def _alike(run: Run, order: Order, sheet: Sheet, step: Step | Dice) -> object:
+    """Equal for copies that can share a roll: it must be the right step for each, and cost none of them anything."""
+    if not isinstance(step, Step) or step.strain or any(type(extra) is int for extra in order.boost.extras):
+        return sheet
+    return sheet.original or sheet, step.number, step.riders, health.penalties(run, sheet, "initiative")
+
+
 @verb("initiative LIST", "initiative [leandra, orks] grouped", clauses="plain grouped with karma flat rolled given for")
 def _initiative(run: Run, order: Order, span: Span) -> Value:
     """Rolls for each character who can act, prints the order, and gives the characters in that order."""
-    groups: dict[Sheet, list[Sheet]] = {}
+    groups: dict[object, tuple[list[Sheet], Step | Dice]] = {}
     left_out = []
     for sheet in characters(run, order.subject, "`initiative`"):
         run.spend(8)
         if fields.is_down(run, sheet):
             left_out.append(sheet.name)
-        else:
-            groups.setdefault((order.grouped and sheet.original) or sheet, []).append(sheet)
-    turns = []
-    for group in groups.values():
-        step = rollable(fields.require(run, group[0], "initiative"), "initiative")
-        turns.append((group, make_roll(run, order, "initiative", step, order.boost)))
+            continue
+        step = rollable(fields.require(run, sheet, "initiative"), "initiative")
+        groups.setdefault(_alike(run, order, sheet, step) if order.grouped else sheet, ([], step))[0].append(sheet)
+    turns = [(group, make_roll(run, order, "initiative", step, order.boost)) for group, step in groups.values()]
     order.finish()
     by_step = run.edition.settings["initiative.ties"] == "step"
     turns.sort(key=lambda turn: (-turn[1].total, -(turn[1].step or 0) * by_step))

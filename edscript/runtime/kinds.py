@@ -165,7 +165,7 @@ def percent(share: float, digits: int = 1) -> str:
         return f"<{least:.{digits}f}%"
     if 1e-13 < 100 - share * 100 < least / 2:
         return f">{100 - least:.{digits}f}%"
-    return f"{share * 100:.{digits}f}%"
+    return f"{share * 100 + 1e-10:.{digits}f}%"  # a half goes up
 
 
 def text_of(run: Run, value: Value) -> str:

@@ -7,7 +7,7 @@ from edscript.runtime.names import holder
 from edscript.runtime.registry import TOPICS, VERBS, Topic, describe
 from edscript.runtime.run import Run
 from edscript.runtime.values import Macro, Scope, Table
-from edscript.text import fold
+from edscript.text import fold, series
 
 _TOUR = [
     ["test step 12 vs 10", "roll a test"],
@@ -99,7 +99,7 @@ for _usage, _summary, _example in (
     ("help WORD", "Help on a verb, clause, statement, function or macro. `help all` lists them.", "help attack"),
 ):
     describe("statement", _usage, _summary, _example)
-describe("clause", "VERB plain ...", "Straight after the verb: no bonus dice.", "roll plain 3d6", "plain")
+describe("clause", "plain", "Straight after the verb: no bonus dice.", "roll plain 3d6", "plain")
 describe("statement", "undo", "At the prompt: takes back the last line that changed anything. It may be repeated.", "")
 describe("statement", "quit", "At the prompt: leaves, as Ctrl-D does.", "")
 
@@ -109,7 +109,8 @@ _ALSO = {"else": "if", "in": "for", "on": "table", "armor": "ignoring", "me": "u
 def _blocks(topic: Topic) -> list[str | Example | Grid]:
     blocks: list[str | Example | Grid] = [topic.summary]
     if topic.kind == "verb":
-        blocks.append(Grid([[TOPICS[word, "clause"].usage] for word in VERBS[topic.name].clauses]))
+        usages = [TOPICS[word, "clause"].usage for word in VERBS[topic.name].clauses]
+        blocks.append(f"It takes {series([f'`{usage}`' for usage in usages])}.")
     return [*blocks, Example(topic.example)] if topic.example else blocks
 
 
