@@ -1,0 +1,149 @@
+"""One measurement in a fresh process. Prints seconds, or with `memory` the peak in bytes."""
+
+import contextlib
+import os
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+CALLS = 5_000
+FIRST_EDITION = {
+    **{3: [4], 4: [6], 5: [8], 6: [10], 7: [12], 8: [6, 6], 9: [8, 6], 10: [10, 6], 11: [10, 8], 12: [10, 10]},
+    **{13: [12, 10], 14: [20, 4], 15: [20, 6], 16: [20, 8], 17: [20, 10], 18: [20, 12], 19: [20, 6, 6]},
+    **{20: [20, 8, 6], 21: [20, 10, 6], 22: [20, 10, 8], 23: [20, 10, 10], 24: [20, 12, 10]},
+}
+
+
+def measure(work):
+    if sys.argv[-1] == "memory":
+        tracemalloc.start()
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def per_call(call, arguments):
+    call(arguments[0])
+
+    def work():
+        for argument in arguments[1:]:
+            call(argument)
+
+    return measure(work) / (len(arguments) - 1)
+
+
+def compiled():
+    import edscript
+
+    swing = edscript.compile("test melee vs 10")
+    return per_call(lambda sheet: swing.run(sheet).value.total, [{"melee": 15}] * CALLS)
+
+
+def d20_cached():
+    import d20
+
+    return per_call(lambda text: d20.roll(text).total, ["1d20e20+1d6e6>=10"] * CALLS)
+
+
+def fresh():
+    import edscript
+
+    return per_call(lambda text: edscript.evaluate(text).value.total, [f"test step 15 vs {n}" for n in range(2, CALLS)])
+
+
+def d20_fresh():
+    import d20
+
+    return per_call(lambda text: d20.roll(text).total, [f"1d20e20+1d6e6>={n}" for n in range(2, CALLS)])
+
+
+def grid():
+    import edscript
+
+    return measure(lambda: edscript.evaluate("chances(3..40, 2..40)").value)
+
+
+def icepool_grid():
+    import math
+
+    import icepool
+
+    def work():
+        # Deep enough that what is cut off is below 1e-9, and each size of die is made once.
+        dice = {n: icepool.d(n).explode(depth=math.ceil(9 / math.log10(n))) for n in (4, 6, 8, 10, 12, 20)}
+        for step in range(3, 41):
+            sizes = FIRST_EDITION[step] if step < 25 else [*FIRST_EDITION[step - 22], 20, 10, 8]
+            total = sum((dice[n] for n in sizes[1:]), dice[sizes[0]])
+            [float(total.probability(">=", max(difficulty, len(sizes) + 1))) for difficulty in range(2, 41)]
+
+    return measure(work)
+
+
+def command_line(*arguments, status=0):
+    from edscript.shell.cli import main
+
+    def work():
+        assert main([*map(str, arguments)]) == status
+
+    with open(os.devnull, "w") as nowhere, contextlib.redirect_stdout(nowhere), contextlib.redirect_stderr(nowhere):
+        main(["-c", str(EXAMPLES / "party.csv"), "test dex vs 5"])  # imports and caches are not what grows
+        return measure(work)
+
+
+def with_file(name, text, *arguments):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, name).write_text(text)
+        return command_line(*arguments, Path(folder, name))
+
+
+def in_the_examples(source):
+    return command_line("--seed", 1, *(EXAMPLES / f"{name}.eds" for name in ("party", "foes", "combat")), "-e", source)
+
+
+def script(lines):
+    return with_file("long.eds", "".join(f"let t{n} = test step {5 + n % 20} + 2 vs 9\n" for n in range(int(lines))))
+
+
+def melee(fighters):
+    return in_the_examples(
+        f"raider.uncon = 999; raider.death = 999; let all = copies(raider, {fighters})\n"
+        "repeat 5 { for one in initiative all { attack one vs pick(all) } }; all"
+    )
+
+
+def spreadsheet(rows):
+    body = "".join(f"Ork {n},5,7,dex + {n % 9},7\n" for n in range(int(rows)))
+    return with_file("many.csv", "Name,DEX,STR,Melee Weapons,Physical Defense\n" + body, "-e", "1", "-c")
+
+
+def stream(rolls):
+    return command_line("-e", f"repeat {rolls} {{ roll step 8 }}")
+
+
+def trials(count):
+    return in_the_examples(f"simulate {count} {{ attack thag vs raider; raider.wounds }}")
+
+
+def twenty_tests():
+    return command_line("-e", "odds { let hits = 0; repeat 20 { if test step 8 vs 7 { hits += 1 } }; hits }")
+
+
+def three_attacks():
+    return in_the_examples("odds { repeat 3 { attack leandra vs raider }; not raider.conscious }")
+
+
+def too_large():
+    return command_line("-e", "odds { let n = 0; repeat 12 { n = n * 20 + (roll plain d20) }; n }", status=1)
+
+
+def fights():
+    return in_the_examples("let foes = copies(raider, 6); simulate 10000 { fight(party, foes) }")
+
+
+if __name__ == "__main__":
+    print(globals()[sys.argv[1]](*sys.argv[2:3]))
