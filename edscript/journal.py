@@ -11,9 +11,12 @@ class Store:
 
     __slots__ = ("born", "values")
 
-    def __init__(self, values: dict[str, object], born: int | None = None) -> None:
+    def __init__(self, values: dict[str, object]) -> None:
         self.values = values
-        self.born = clock() if born is None else born
+        self.born = clock()
+
+    def changed(self, key: str) -> None:
+        """Called for each slot that changes, also when a change is taken back."""
 
 
 Changes = dict[tuple[Store, str], object]
@@ -39,6 +42,7 @@ class Journal:
             values.pop(key, None)
         else:
             values[key] = value
+        store.changed(key)
 
     def begin(self, *, everything: bool = False) -> None:
         """Open a layer. With `everything`, it also records the stores that are made inside it."""
@@ -66,3 +70,4 @@ def restore(changes: Changes) -> None:
             store.values.pop(key, None)
         else:
             store.values[key] = before
+        store.changed(key)

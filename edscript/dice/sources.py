@@ -46,8 +46,18 @@ class Fallen:
         return self.sum >= total
 
 
+_spare_seeds: list[int] = []  # asking the system for each one would cost more than the roll
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_spare_seeds.clear)
+
+
 def fresh_seed() -> int:
-    return int.from_bytes(os.urandom(5))
+    try:
+        return _spare_seeds.pop()
+    except IndexError:
+        first, *others = [bits >> 16 for bits in memoryview(os.urandom(8 * 64)).cast("Q")]
+        _spare_seeds.extend(others)
+        return first
 
 
 class Seeded:

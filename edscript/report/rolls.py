@@ -32,7 +32,7 @@ def pool_text(pool: Pool) -> str:
 
 def difficulty_text(against: Difficulty) -> str:
     number, whose = against.bands.difficulty, one_line(against.whose)
-    raised = against.base + sum(amount for amount, _ in against.changes) != number
+    raised = against.asked != number
     if against.changes or raised:
         return f" vs {number} ({_working(f'{whose} {against.base}'.lstrip(), against.changes, raised, number)})"
     return f" vs {number} ({whose})" if whose else f" vs {number}"

@@ -233,6 +233,9 @@ def _cannot_compare(left: Value, right: Value) -> Error:
 
 def contains(run: Run, item: Value, within: Value) -> bool:
     if isinstance(within, Items):
+        if type(item) is Sheet:
+            run.spend(len(within) // 16)
+            return item in within
         run.spend(3 * len(within))
         return any(compare(run, item, "==", each) for each in within)
     if isinstance(within, str) and isinstance(item, str):

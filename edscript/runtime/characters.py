@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from edscript.errors import Error, Span, excerpt, locate, shorten
-from edscript.journal import ABSENT, Store
+from edscript.journal import ABSENT
 from edscript.limits import exceeded
 from edscript.runtime import fields
 from edscript.runtime.compiler import Compiler, compiles
@@ -14,7 +14,7 @@ from edscript.runtime.run import ME, Run
 from edscript.runtime.values import Code, Items, Scope, Step, Value
 from edscript.sheets.formula import LONGEST, Formula, mentions
 from edscript.sheets.names import ATTRIBUTES, canonical
-from edscript.sheets.sheet import Record, Sheet
+from edscript.sheets.sheet import Figures, Record, Sheet
 from edscript.syntax import tree
 
 
@@ -28,7 +28,7 @@ def bind(run: Run, scope: Scope, name: str, sheet: Sheet) -> Sheet:
         and present.key == name
         and not present.original
     ):
-        figures = Store(present.figures, born=0)
+        figures = Figures(present)
         for field in [*present.figures, *sheet.figures]:
             run.journal.set(figures, field, sheet.figures.get(field, ABSENT))
         return present
@@ -45,6 +45,7 @@ def _put(sheet: Sheet, field: str, value: Value) -> None:
         sheet.figures[f"{field}_value"] = value.attribute
     else:
         sheet.figures[field] = fields.storable(field, value)
+    Figures(sheet).changed(field)
 
 
 def _try_formulas(run: Run, sheet: Sheet, spans: Mapping[str, Span], span: Span | None) -> None:

@@ -41,12 +41,12 @@ def _swing(run: Run, order: Order, targets: list[Sheet]) -> tuple[Result, Result
     attack_step, damage_step, attacker = _attack_steps(run, order)
     stance: tuple[Change, ...] = ()
     strain = 0
-    for name, held in health.conditions(run, attacker) if attacker else ():
+    for name, held in health.status(run, attacker).conditions if attacker else ():
         stance += ((held.attack, name),) if held.attack else ()
         strain += held.strain
     openings, notes = _openings(run, targets)
     against = difficulty_of(run, order)
-    test = make_roll(run, order, "test", attack_step, order.boost, against, stance + openings, notes, strain=strain)
+    test = make_roll(run, order, "attack", attack_step, order.boost, against, stance + openings, notes, strain=strain)
     if not test.success:
         return test, None, False
     settings = run.edition.settings
@@ -61,8 +61,11 @@ def _swing(run: Run, order: Order, targets: list[Sheet]) -> tuple[Result, Result
 
 def _openings(run: Run, targets: list[Sheet]) -> tuple[tuple[Change, ...], tuple[str, ...]]:
     """Steps for attacking a blindsided or surprised target. One test serves all targets, so they must all be so."""
+    if len(targets) == 1 and not health.status(run, targets[0]).conditions:
+        return (), ()
     each = [
-        [(held.attacks_on, name) for name, held in health.conditions(run, one) if held.attacks_on] for one in targets
+        [(held.attacks_on, name) for name, held in health.status(run, one).conditions if held.attacks_on]
+        for one in targets
     ]
     if not any(each):
         return (), ()
@@ -88,23 +91,21 @@ def _attack(run: Run, order: Order, span: Span) -> Value:
             "type", "`attack` needs a character after `vs`.", f"Against a number, write `test ... vs {order.vs}`."
         )
     targets = characters(run, order.vs, "`attack ... vs`")
-    run.spend(10 + 3 * len(targets))
+    run.fuel -= 10 + 3 * len(targets)
     if run.explorer and not (order.faces or order.totals):
         test, damage, defeats_armor = run.explorer.part(lambda: _swing(run, order, targets))
     else:
         test, damage, defeats_armor = _swing(run, order, targets)
     if damage:
-        order.plain = False  # it was said of the attack, not of Knockdown tests
-        harms = [harm.apply(run, order, damage, target, defeats_armor=defeats_armor) for target in targets]
-        damage = amended(damage, effects=tuple(harms))
-    return conclude(run, order, amended(test, _kind="attack", damage=damage), spare=len(targets) + (damage is None))
+        test = amended(test, damage=harm.inflict(run, order, damage, targets, defeats_armor))
+    return conclude(run, order, test, len(targets) + (damage is None))
 
 
 def _alike(run: Run, order: Order, sheet: Sheet, step: Step | Dice) -> object:
     """Equal for copies that can share a roll: it must be the right step for each, and cost none of them anything."""
     if not isinstance(step, Step) or step.strain or any(type(extra) is int for extra in order.boost.extras):
         return sheet
-    return sheet.original or sheet, step.number, step.riders, health.penalties(run, sheet, "initiative")
+    return sheet.original or sheet, step.number, step.riders, health.status(run, sheet).penalties_to("initiative")
 
 
 @verb("initiative LIST", "initiative [leandra, orks] grouped", clauses="plain grouped with karma flat rolled given for")
@@ -114,7 +115,7 @@ def _initiative(run: Run, order: Order, span: Span) -> Value:
     left_out = []
     for sheet in characters(run, order.subject, "`initiative`"):
         run.spend(8)
-        if fields.is_down(run, sheet):
+        if health.status(run, sheet).state:
             left_out.append(sheet.name)
             continue
         step = rollable(fields.require(run, sheet, "initiative"), "initiative")

@@ -7,12 +7,13 @@ from edscript.rules.edition import CONDITIONS
 from edscript.runtime.compiler import Compiler
 from edscript.runtime.kinds import kind_of, number_text
 from edscript.runtime.results import Result
-from edscript.runtime.run import Run
+from edscript.runtime.run import EDITION, Run
 from edscript.runtime.values import NeedsDetail, Overkill, Owned, Scope, Step, Value, owned
 from edscript.sheets.cells import misfit
-from edscript.sheets.formula import Formula
-from edscript.sheets.names import ALIASES, ATTRIBUTES, KNOWN, NUMBERS, STEPS
-from edscript.sheets.sheet import Sheet
+from edscript.sheets.formula import Formula, mentions
+from edscript.sheets.names import ALIASES, ATTRIBUTES, KNOWN, NUMBERS, STEPS, canonical
+from edscript.sheets.sheet import Memo, Sheet
+from edscript.syntax import tree
 
 SHEET = " sheet"  # in a formula's scope
 
@@ -34,6 +35,8 @@ _DEFAULTS: dict[str, Value] = {
     **dict.fromkeys(("recovery_used", "wounds_healed_today"), 0),
     **dict.fromkeys(CONDITIONS, False),
 }
+_SOURCES = _SAME_STEP | {field: source for field, (source, _) in _FROM_VALUE.items()}
+_OF_PLAY = frozenset(("conscious", "dead", "name"))
 DERIVED = (*_FROM_VALUE, *_SAME_STEP, "physical_armor", "damage_taken", "wounds")
 _LONGEST_NAME = 200
 
@@ -41,16 +44,46 @@ _LONGEST_NAME = 200
 def raw(run: Run, sheet: Sheet, field: str) -> Value:
     """A field's value without its owner, or ABSENT."""
     values = sheet.values
-    value = values[field] if field in values else sheet.figures.get(field, ABSENT)
-    if type(value) is int:
+    if field in values:
+        value = values[field]
+        if type(value) is Overkill:
+            raise NeedsDetail
         return value
+    memo = sheet.memo
+    if memo is not None and field in memo.fields and memo.edition is run.top.values[EDITION]:
+        return memo.fields[field]
+    value = sheet.figures.get(field, ABSENT)
     if value is ABSENT:
-        return _derived(run, sheet, field)
-    if isinstance(value, Formula):
-        return storable(field, evaluate(run, sheet, field, value))
-    if isinstance(value, Overkill):
+        if field in _SOURCES:
+            return _work_out(run, sheet, field, None)
+        return _play_field(run, sheet, field) if field in _OF_PLAY else _DEFAULTS.get(field, ABSENT)
+    if type(value) is Overkill:
         raise NeedsDetail
+    return _work_out(run, sheet, field, value) if type(value) is Formula else value
+
+
+def _work_out(run: Run, sheet: Sheet, field: str, formula: Formula | None) -> Value:
+    """A formula's value, or one that follows from the edition. It is remembered if it rests on this sheet alone."""
+    far_reads = run.far_reads
+    if formula is None:
+        value, needs = _derived(run, sheet, field), [_SOURCES[field]]
+    else:
+        value = storable(field, evaluate(run, sheet, field, formula))
+        needs = formula.code.needs
+    if run.far_reads == far_reads:
+        if sheet.memo is None or sheet.memo.edition is not run.edition:
+            sheet.memo = Memo(run.edition)
+        sheet.memo.fields[field] = value
+        sheet.memo.needs.update(needs)
     return value
+
+
+def _play_field(run: Run, sheet: Sheet, field: str) -> Value:
+    if field == "name":
+        return sheet.name or ABSENT
+    status = sheet.status
+    now = status.state if status is not None and status.edition is run.top.values[EDITION] else state(run, sheet)
+    return not now if field == "conscious" else now == "dead"
 
 
 def read(run: Run, sheet: Sheet, field: str) -> Value:
@@ -81,7 +114,7 @@ def figure(run: Run, sheet: Sheet, field: str) -> int | None:
 def missing(run: Run, sheet: Sheet, field: str) -> Error:
     run.spend(50)
     hint = f"Set it with `{handle(sheet)}.{shorten(field)} = ...`."
-    source = _SAME_STEP.get(field) or _FROM_VALUE.get(field, ("",))[0]
+    source = _SOURCES.get(field)
     if source and field not in ATTRIBUTES:
         hint += f" It would also follow from `{source}`."
     elif field not in KNOWN and (meant := nearest(field, (*sheet.figures, *sheet.values, *KNOWN, *ALIASES))):
@@ -99,25 +132,17 @@ def handle(sheet: Sheet) -> str:
 
 
 def _derived(run: Run, sheet: Sheet, field: str) -> Value:
-    if field in _FROM_VALUE:
-        source, kind = _FROM_VALUE[field]
-        stored = sheet.stored(source)
-        value = None if stored is ABSENT else figure(run, sheet, source)
-        if value is not None:
-            found = run.edition.from_attribute(kind, value)
-            if found is None:
-                message = f"The {run.edition.name} tables give no `{field}` for {title(sheet)}'s `{source}` of {value}."
-                raise Error("name", message, f"Put it on the sheet: `{handle(sheet)}.{field} = ...`.")
-            return found
-    elif field in _SAME_STEP:
+    if field in _SAME_STEP:
         return raw(run, sheet, _SAME_STEP[field])
-    elif field == "conscious":
-        return not is_down(run, sheet)
-    elif field == "dead":
-        return has_reached(run, sheet, "death_rating")
-    elif field == "name":
-        return sheet.name or ABSENT
-    return _DEFAULTS.get(field, ABSENT)
+    source, kind = _FROM_VALUE[field]
+    value = figure(run, sheet, source)
+    if value is None:
+        return _DEFAULTS.get(field, ABSENT)
+    found = run.edition.from_attribute(kind, value)
+    if found is None:
+        message = f"The {run.edition.name} tables give no `{field}` for {title(sheet)}'s `{source}` of {value}."
+        raise Error("name", message, f"Put it on the sheet: `{handle(sheet)}.{field} = ...`.")
+    return found
 
 
 def rating(run: Run, sheet: Sheet, field: str) -> Value:
@@ -130,20 +155,34 @@ def rating(run: Run, sheet: Sheet, field: str) -> Value:
         return ABSENT  # an attribute value past the end of the table
 
 
-def has_reached(run: Run, sheet: Sheet, field: str) -> bool:
+def state(run: Run, sheet: Sheet) -> str:
+    """One of "dead" and "unconscious", or nothing for a character who can act."""
     taken = sheet.stored("damage_taken")
     if taken is ABSENT:
-        return False
-    limit = rating(run, sheet, field)
-    if type(limit) is not int:
-        return False
-    if isinstance(taken, Overkill) and taken.at_least >= limit:
-        return True
-    return (taken if type(taken) is int else figure(run, sheet, "damage_taken") or 0) >= max(limit, 1)
+        return ""
+    is_overkill = type(taken) is Overkill
+    if type(taken) is not int:
+        taken = taken.at_least if isinstance(taken, Overkill) else figure(run, sheet, "damage_taken") or 0
+    for field, reached in (("death_rating", "dead"), ("unconsciousness_rating", "unconscious")):
+        limit = rating(run, sheet, field) if taken else None
+        if type(limit) is int:
+            if taken >= limit:
+                return reached
+            if is_overkill:
+                raise NeedsDetail  # the rating was raised afterwards
+    return ""
 
 
-def is_down(run: Run, sheet: Sheet) -> bool:
-    return has_reached(run, sheet, "unconsciousness_rating") or has_reached(run, sheet, "death_rating")
+class _Compiled:
+    """A formula, ready to run. `is_far` when it may read more than its own sheet's stored fields."""
+
+    def __init__(self, formula: Formula) -> None:
+        compiler = Compiler()
+        compiler.on_sheet = True
+        self.run, self.size = compiler(formula.tree), compiler.size
+        self.needs = [*map(canonical, mentions(formula.tree) or ())]
+        has_dots = any(isinstance(part, tree.Field | tree.Template) for part in tree.walk(formula.tree))
+        self.is_far = has_dots or bool(formula.captured) or not _OF_PLAY.isdisjoint(self.needs)
 
 
 def evaluate(run: Run, sheet: Sheet, field: str, formula: Formula) -> Value:
@@ -154,14 +193,13 @@ def evaluate(run: Run, sheet: Sheet, field: str, formula: Formula) -> Value:
     if len(reading) >= run.limits.call_depth:
         raise exceeded(run.limits, "call_depth")
     if formula.code is None:
-        compiler = Compiler()
-        compiler.on_sheet = True
-        formula.code = compiler(formula.tree), compiler.size
-    code, size = formula.code
-    run.spend(4 + size + len(reading) // 8)
+        run.spend(10 + 2 * len(formula.text))
+        formula.code = _Compiled(formula)
+    run.spend(8 + formula.code.size + len(reading) // 8)
+    run.far_reads += formula.code.is_far
     run.reading = (*reading, (sheet, field))
     try:
-        return code(run, Scope({**formula.captured, SHEET: sheet}, None))
+        return formula.code.run(run, Scope({**formula.captured, SHEET: sheet}, None))
     except Error as error:
         if not reading:
             # The place to mend it at is where the field was asked for: a formula may come from a spreadsheet's cell.

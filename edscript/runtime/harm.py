@@ -3,15 +3,22 @@
 from edscript.journal import ABSENT
 from edscript.runtime import fields, health
 from edscript.runtime.clauses import Order
-from edscript.runtime.results import Difficulty, Harm, Result
+from edscript.runtime.results import Harm, Result, amended, difficulty
 from edscript.runtime.rolling import make_roll
 from edscript.runtime.run import Run
 from edscript.runtime.values import Overkill, Step
 from edscript.sheets.sheet import Sheet
 
+_ARMOR = {"physical": "physical_armor", "mystic": "mystic_armor"}
 
-def apply(run: Run, order: Order, damage: Result, target: Sheet, *, defeats_armor: bool = False) -> Harm:
-    armor = 0 if order.against == "social" else fields.figure(run, target, f"{order.against}_armor") or 0
+
+def inflict(run: Run, order: Order, damage: Result, targets: list[Sheet], defeats_armor: bool = False) -> Result:
+    """Each target takes the same roll."""
+    return amended(damage, effects=tuple([_apply(run, order, damage, target, defeats_armor) for target in targets]))
+
+
+def _apply(run: Run, order: Order, damage: Result, target: Sheet, defeats_armor: bool) -> Harm:
+    armor = fields.figure(run, target, _ARMOR[order.against]) or 0 if order.against in _ARMOR else 0
     armor_note = ""
     if armor and (order.ignoring_armor or defeats_armor):
         armor, armor_note = 0, f"{armor} armor {'ignored' if order.ignoring_armor else 'defeated'}"
@@ -21,25 +28,25 @@ def apply(run: Run, order: Order, damage: Result, target: Sheet, *, defeats_armo
     run.spend(15)
 
     tally = _add_damage(run, damage, target, armor, out_at, dead_at)
-    condition = health.state(run, target)
-    wound = type(threshold) is int and damage._reaches(armor + max(threshold, 1))
+    wound = type(threshold) is int and damage._reaches(armor + (threshold or 1))
+    if wound:
+        health.count(run, target, "wounds", 1)
+    now = health.status(run, target)
     knockdown = None
     unchecked: tuple[str, ...] = ()
     if ABSENT in (threshold, out_at, dead_at):
         checks = (threshold, "wounds"), (out_at, "unconsciousness"), (dead_at, "death")
         unchecked = tuple(what for figure, what in checks if figure is ABSENT)
-    if wound and type(threshold) is int:
-        health.count(run, target, "wounds", 1)
-        if not condition and not fields.raw(run, target, "knocked_down"):
-            above = damage.total - armor - threshold
-            if above >= run.edition.settings["knockdown.margin"]:
-                step = fields.read(run, target, "knockdown")
-                if isinstance(step, Step):
-                    knockdown = _knockdown_test(run, order, target, step, above)
-                elif step is ABSENT:
-                    unchecked += ("Knockdown",)
+    if wound and type(threshold) is int and not now.state and not fields.raw(run, target, "knocked_down"):
+        above = damage.total - armor - threshold
+        if above >= now.edition.settings["knockdown.margin"]:
+            step = fields.read(run, target, "knockdown")
+            if isinstance(step, Step):
+                knockdown = _knockdown_test(run, order, target, step, above)
+            elif step is ABSENT:
+                unchecked += ("Knockdown",)
     rating = out_at if type(out_at) is int else dead_at if type(dead_at) is int else None
-    return Harm(target.name, armor, armor_note, wound, knockdown, condition, tally, rating, unchecked)
+    return Harm(now.name, armor, armor_note, wound, knockdown, now.state, tally, rating, unchecked)
 
 
 def _add_damage(run: Run, damage: Result, target: Sheet, armor: int, out_at: object, dead_at: object) -> object:
@@ -57,9 +64,7 @@ def _add_damage(run: Run, damage: Result, target: Sheet, armor: int, out_at: obj
 
 
 def _knockdown_test(run: Run, order: Order, target: Sheet, step: Step, above: int) -> Result:
-    edition = run.edition
-    number = above + edition.settings["knockdown.difficulty"]
-    against = Difficulty(edition.bands(max(number, edition.lowest_difficulty)), number)
+    against = difficulty(run.edition, above + run.edition.settings["knockdown.difficulty"])
     test = make_roll(run, order, "knockdown", step, against=against)
     if not test.success:
         run.journal.set(target, "knocked_down", True)

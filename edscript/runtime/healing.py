@@ -16,16 +16,16 @@ from edscript.text import plural
 
 def _must_live(run: Run, sheet: Sheet) -> None:
     run.spend(20)
-    if health.state(run, sheet) == "dead":
+    if health.status(run, sheet).state == "dead":
         hint = f"To overrule that, lower `{fields.handle(sheet)}.damage_taken` yourself."
         raise Error("value", f"{fields.title(sheet)} is dead, and cannot be healed.", hint)
 
 
 def _mend(run: Run, sheet: Sheet, most: int, working: str = "") -> Mend:
-    was_down = fields.is_down(run, sheet)
+    was_down = bool(health.status(run, sheet).state)
     healed = min(most, fields.figure(run, sheet, "damage_taken") or 0)
     tally = health.count(run, sheet, "damage_taken", -healed)
-    return Mend(sheet.name, healed, tally, working, woke=was_down and not fields.is_down(run, sheet))
+    return Mend(sheet.name, healed, tally, working, woke=was_down and not health.status(run, sheet).state)
 
 
 @verb("heal POINTS to CHARACTER", "heal 5 to leandra", clauses="to for", needs="to")

@@ -1,10 +1,12 @@
 """What verbs give and what they report. All of it is immutable, so it can be printed at any later time."""
 
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from edscript.dice.notation import NO_DICE, Dice, Die
 from edscript.dice.sources import Throw
 from edscript.errors import Error
+from edscript.rules.edition import Edition
 from edscript.rules.levels import SUCCESSES, Bands, Level
 
 Change: TypeAlias = tuple[int, str]  # an amount, and why
@@ -37,6 +39,17 @@ class Difficulty(NamedTuple):
     base: int
     changes: tuple[Change, ...] = ()
     whose: str = ""
+
+    @property
+    def asked(self) -> int:
+        """The difficulty before it was raised to the lowest that there is."""
+        return self.base + sum([amount for amount, _ in self.changes])
+
+
+@lru_cache(maxsize=1024)
+def difficulty(edition: Edition, base: int, changes: tuple[Change, ...] = (), whose: str = "") -> Difficulty:
+    number = base + sum([amount for amount, _ in changes])
+    return Difficulty(edition.bands(max(number, edition.lowest_difficulty)), base, changes, whose)
 
 
 class Harm(NamedTuple):
@@ -126,7 +139,9 @@ class Result:
     @property
     def success(self) -> bool | None:
         against = self._against
-        return (self._reaches(against.bands.difficulty) and not self.rule_of_one) if against else None
+        if against is None:
+            return None
+        return self._reaches(against.bands.difficulty) and not self.rule_of_one
 
     @property
     def level(self) -> Level | None:

@@ -8,7 +8,7 @@ from edscript.runtime import fields, health
 from edscript.runtime.clauses import NO_BOOST, Boost, Order
 from edscript.runtime.kinds import flat, settled, whole, wrong_kind
 from edscript.runtime.pools import Extras, dice_of, pool_for
-from edscript.runtime.results import Change, Difficulty, Result
+from edscript.runtime.results import Change, Difficulty, Result, difficulty
 from edscript.runtime.run import Run
 from edscript.runtime.values import Items, Owned, Step, Value
 from edscript.sheets.sheet import Sheet
@@ -52,28 +52,30 @@ def make_roll(
     strain: int = 0,
 ) -> Result:
     """`attacker` is set for an attack's damage, which follows even if the attack's strain felled its maker."""
-    owner = None
+    owner, who = None, ""
     if isinstance(subject, Dice):
         notes += tuple(f"{amount:+} {why} left out, as dice are no step" for amount, why in changes)
         changes = ()
     elif owner := subject.owner:
         if subject.rival:
             raise _two_owners(owner, subject.rival)
-        if not health.is_untroubled(owner):
+        now = health.status(run, owner)
+        who = now.name
+        if now.state or now.wounds or now.conditions:
             rules_kind = _KIND_OF_FIELD.get((kind, subject.field), kind)
-            if rules_kind != "recovery" and owner is not attacker:
-                health.must_be_able(run, owner)
-            changes = health.penalties(run, owner, rules_kind) + changes
-            run.spend(10)
+            if now.state and rules_kind != "recovery" and owner is not attacker:
+                raise health.unable(owner, now.state)
+            changes = now.penalties_to(rules_kind) + changes
     extras: Extras = ()
     if boost.extras:
         extras, spent = _extra_dice(run, boost, owner, owner or attacker or run.me)
         notes += spent
     if isinstance(subject, Step) and (strain or subject.strain) and (payer := owner or attacker or run.me):
         notes += (health.take_strain(run, payer, strain + subject.strain),)
-    pool = pool_for(run, subject, changes, extras, boost.flat, order.plain)
+    # `plain` is said of the verb's own dice, and not of a target's Knockdown test.
+    pool = pool_for(run, subject, changes, extras, boost.flat, order.plain and kind != "knockdown")
     throw, given = order.throw(run, pool)
-    result = Result(kind, pool, throw, against, owner.name if owner else "")
+    result = Result(kind, pool, throw, against, who)
     if notes:
         result.notes = notes
     if given:
@@ -129,52 +131,30 @@ def defenders(run: Run, order: Order) -> list[Sheet]:
 
 
 def difficulty_of(run: Run, order: Order) -> Difficulty | None:
-    vs, edition = order.vs, run.edition
+    vs, targets = order.vs, order.targets
     if vs is ABSENT:
-        if order.targets is not None:
+        if targets is not None:
             raise Error("value", "`targets` raises a difficulty, and there is none.", "Add one: `vs 10 targets 3`.")
         return None
-    targets = order.targets or 1
-    if type(vs) is int:
-        if targets == 1 and vs >= edition.lowest_difficulty:
-            return Difficulty(edition.bands(vs), vs)
-        base, changes, whose = vs, _NO_CHANGES, ""
-    elif isinstance(vs, Items):
+    if type(vs) is Items:
         each = flat(run, vs)
         if not each:
             raise Error("value", "`vs` is given an empty list.", "Check first that there is a target.")
-        if order.targets not in (None, len(each)):
-            message = f"The list has {plural(len(each), 'target')}, but `targets` says {order.targets}."
+        if targets not in (None, len(each)):
+            message = f"The list has {plural(len(each), 'target')}, but `targets` says {targets}."
             raise Error("value", message, "Leave out `targets`: a list counts itself.")
         targets = len(each)
-        run.spend(5 * targets)
-        base, changes, whose = max((_defense(run, target, order.against) for target in each), key=_net)
+        run.spend(10 * targets)
+        found = max([_single(run, target, order.against) for target in each], key=lambda one: one.asked)
     else:
-        base, changes, whose = _defense(run, vs, order.against)
-    if raised := (targets - 1) * edition.settings["tests.per_extra_target"]:
-        changes += ((raised, f"for {targets} targets"),)
-    number = int(settled(run, _net((base, changes, whose)))) if changes else base
-    return Difficulty(edition.bands(max(number, edition.lowest_difficulty)), base, changes, whose)
+        found = _single(run, vs, order.against)
+    if targets and (raised := (targets - 1) * run.edition.settings["tests.per_extra_target"]):
+        settled(run, found.asked + raised)
+        return difficulty(run.edition, found.base, (*found.changes, (raised, f"for {targets} targets")), found.whose)
+    return found
 
 
-_NO_CHANGES: tuple[Change, ...] = ()
-Defense = tuple[int, tuple[Change, ...], str]
-
-
-def _net(defense: Defense) -> int:
-    return defense[0] + sum(amount for amount, _ in defense[1])
-
-
-def _defense(run: Run, target: Value, kind: str) -> Defense:
-    if not isinstance(target, Sheet):
-        return whole(target, "A difficulty"), (), ""
-    field = f"{kind}_defense"
-    base = fields.figure(run, target, field)
-    if base is None:
-        fields.require(run, target, field)
-        raise Error("value", f"{fields.title(target)}'s `{field}` is none.", "Give the difficulty as a number.")
-    whose = target.name if kind == "physical" else f"{target.name} {kind}".lstrip()
-    held = health.conditions(run, target)
-    if not held or kind == "social":
-        return base, (), whose
-    return base, tuple((condition.defenses, name) for name, condition in held if condition.defenses), whose
+def _single(run: Run, target: Value, kind: str) -> Difficulty:
+    if type(target) is Sheet:
+        return health.defense(run, target, kind)
+    return difficulty(run.edition, target if type(target) is int else whole(target, "A difficulty"))

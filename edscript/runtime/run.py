@@ -70,6 +70,7 @@ class Run:
     printed = 0
     just_printed: Value = None
     reading: tuple[tuple[Sheet, str], ...] = ()  # the formulas being worked out
+    far_reads = 0  # counts the formulas whose value cannot be remembered
     scripts: dict[str, Any] | None = None  # included files
 
     def __init__(self, top: Scope, limits: Limits, chance: Chance, listener: Callable[[Entry], None]) -> None:
@@ -118,7 +119,10 @@ class Run:
     def report(self, result: Result) -> Result:
         if not self.hushed:
             self.just_printed = result
-            self.emit(result, printed_size(result))
+            self.printed += printed_size(result)
+            if self.printed > self.limits.output:
+                raise exceeded(self.limits, "output")
+            self.listener(result)
         return result
 
     def warn(self, warning: Error) -> None:

@@ -29,10 +29,14 @@ def _left_out(run: Run, order: Order, subject: Step | Dice) -> tuple[str, ...]:
     """The modifiers that only `attack` applies, so that nobody takes this roll to include them."""
     notes = []
     if isinstance(subject, Step) and subject.owner:
-        notes += [f"{held.attack:+} {name}" for name, held in health.conditions(run, subject.owner) if held.attack]
+        notes += [
+            f"{held.attack:+} {name}" for name, held in health.status(run, subject.owner).conditions if held.attack
+        ]
     if type(order.vs) is not int:
         for target in defenders(run, order):
-            notes += [f"{held.attacks_on:+} {name}" for name, held in health.conditions(run, target) if held.attacks_on]
+            notes += [
+                f"{held.attacks_on:+} {name}" for name, held in health.status(run, target).conditions if held.attacks_on
+            ]
     return tuple(f"{note} left out: only `attack` applies it" for note in dict.fromkeys(notes)) if notes else ()
 
 
@@ -67,8 +71,7 @@ def _inflict(run: Run, order: Order, damage: Result) -> Result:
     if order.to is not None:
         if not order.to:
             raise Error("value", "`to` is given an empty list.", "Check first that there is a target.")
-        order.plain = False  # it was said of the damage, not of Knockdown tests
-        damage = amended(damage, effects=tuple([harm.apply(run, order, damage, target) for target in order.to]))
+        damage = harm.inflict(run, order, damage, order.to)
     return conclude(run, order, damage, spare=len(order.to or ()))
 
 

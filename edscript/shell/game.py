@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from edscript.api.session import Session, choose_edition
 from edscript.dice.sources import Listed, Seeded, fresh_seed
 from edscript.errors import Error, Source
-from edscript.journal import ABSENT, Changes, Store
+from edscript.journal import ABSENT, Changes
 from edscript.limits import TRUSTED
 from edscript.runtime.characters import bind, settle_bindings
 from edscript.runtime.files import Files
@@ -18,7 +18,7 @@ from edscript.runtime.run import EDITION, ME, Run
 from edscript.sheets.cells import read_cell
 from edscript.sheets.formula import read_formula
 from edscript.sheets.names import field_name
-from edscript.sheets.sheet import Sheet
+from edscript.sheets.sheet import Figures, Sheet
 from edscript.shell.options import Options, WrongCall
 from edscript.shell.output import JsonOutput, ProgressBar, TextOutput
 from edscript.syntax import tree
@@ -87,10 +87,10 @@ class Game:
                 if (written := isinstance(value, str) and read_formula(value)) and _is_literal(written.tree):
                     value = written
                 if sheet.stored(field) is ABSENT:
-                    run.host.figures[field] = value
+                    run.journal.set(Figures(run.host), field, value)
                 if sheet is not run.host:
                     self._overridden[sheet, field] = sheet.figures.get(field, ABSENT), sheet.values.get(field, ABSENT)
-                    run.journal.set(Store(sheet.figures, born=0), field, value)
+                    run.journal.set(Figures(sheet), field, value)
                     run.journal.set(sheet, field, ABSENT)
             settle_bindings(run, sheet)
         except Error as error:

@@ -14,13 +14,17 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 PEERS = ROOT / ".venv-peers"  # d20 pins an old Lark, so it cannot share our environment
 ROUNDS = 7
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+os.environ.pop("PYTHONUNBUFFERED", None)
 
 
 def peer_python():
     python = PEERS / ("Scripts" if os.name == "nt" else "bin") / "python"
     if not PEERS.exists():
         subprocess.run([sys.executable, "-m", "venv", PEERS], check=True)
-    subprocess.run([python, "-m", "pip", "install", "-q", "d20==1.1.2", "icepool==2.1.3"], check=True, capture_output=True)
+    subprocess.run(
+        [python, "-m", "pip", "install", "-q", "d20==1.1.2", "icepool==2.1.3"], check=True, capture_output=True
+    )
     return python
 
 
@@ -71,7 +75,9 @@ def growth():
     ):
         ratios = []
         for meter, rounds in (("time", 3), ("memory", 1)):
-            small, large = best(*(lambda n=n, m=meter, k=kind: job(sys.executable, k, n, m) for n in (size, 10 * size)), rounds=rounds)
+            small, large = best(
+                *(lambda n=n, m=meter, k=kind: job(sys.executable, k, n, m) for n in (size, 10 * size)), rounds=rounds
+            )
             ratios.append(f"{large / small:.1f}x")
         print(f"| {name} | {' | '.join(ratios)} |")
 
