@@ -37,6 +37,7 @@ class Error(Exception):
         self.hint = hint
         self._span = span
         self._calls: list[tuple[str, Span]] = []
+        self._others: list[Error] = []  # further mistakes in the same file, which `check` reports too
         self._events: list[dict[str, Any]] = []
 
     @property

@@ -58,7 +58,7 @@ def check(game: Game) -> bool:
             try:
                 _inspect(run, inspection, path)
             except Error as error:
-                inspection.errors.append(error)
+                inspection.errors += (error, *error._others)
             except RecursionError:
                 inspection.errors.append(exceeded(run.limits, "nesting", (Source("", path), 0, 0)))
         inspection.finish()
