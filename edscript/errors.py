@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from edscript.markup import escape_line, printable
+
 Kind = Literal["syntax", "name", "type", "value", "limit", "file", "assert"]
 
 
@@ -57,9 +59,14 @@ class Error(Exception):
         fields = {name: getattr(self, name) for name in ("kind", "message", "hint", "file", "line", "column")}
         return {"ok": False, "error": fields, "events": self._events}
 
+    def markdown(self, limit: int | None = None) -> str:
+        """The message and the hint, which may quote users' text, escaped as an outcome's Markdown is."""
+        text = escape_line(f"{self.message} {self.hint or ''}".replace("`", "'"))
+        return text if limit is None or len(text) <= limit else text[: max(0, limit - 1)].rstrip("\\") + "…"
+
     def __str__(self) -> str:
         where = f"{place(self._span)}: " if self._span else ""
-        return f"{where}{self.message} {self.hint}" if self.hint else where + self.message
+        return printable(f"{where}{self.message} {self.hint}" if self.hint else where + self.message)
 
 
 def locate(error: Error, span: Span) -> Error:

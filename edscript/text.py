@@ -9,6 +9,7 @@ from typing import Any
 
 from edscript.errors import Error, Source, Span, shorten, suggest
 from edscript.limits import Limits, exceeded
+from edscript.markup import printable
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -17,7 +18,6 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
 def decode(data: bytes, name: str) -> str:
@@ -72,11 +72,6 @@ def fold(name: str) -> str:
     import unicodedata
 
     return unicodedata.normalize("NFC", name.lower())
-
-
-def printable(text: str) -> str:
-    """The text with every character that could steer a terminal spelt out. Line ends and tabs stay."""
-    return text if text.isprintable() else re.sub(_CONTROLS, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def quoted(text: str) -> str:

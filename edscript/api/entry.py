@@ -8,7 +8,7 @@ from typing import Any
 
 from edscript.api.host import functions_from, sheet_from
 from edscript.api.kept import BYTES_PER_CHARACTER, BYTES_PER_WORK, kept_bytes
-from edscript.api.outcome import Character, Outcome, events_data
+from edscript.api.outcome import Character, Outcome, character, events_data
 from edscript.api.session import FullRun, Session, choose_edition
 from edscript.dice.sources import Listed, Seeded, fresh_seed
 from edscript.errors import Error, Source, locate, shorten
@@ -16,10 +16,11 @@ from edscript.journal import ABSENT
 from edscript.limits import DEFAULT, ENDLESS, Limits, exceeded
 from edscript.rules.edition import Edition
 from edscript.rules.loading import built_in
+from edscript.rules.schema import BUILT_IN
 from edscript.runtime.files import Files, Folder
 from edscript.runtime.loading import read_characters
-from edscript.runtime.results import Entry, Notice
-from edscript.runtime.run import EDITION, ME, Run
+from edscript.runtime.results import Entry, Notice, Result
+from edscript.runtime.run import EDITION, ME, NO_FILES, Run
 from edscript.runtime.script import Script, run_scripts
 from edscript.runtime.values import Scope
 
@@ -27,6 +28,9 @@ Bindings = Mapping[str, Any] | None
 Functions = Mapping[str, Callable[..., Any]] | None
 Path = str | os.PathLike[str]
 
+_NO_BINDINGS: dict[str, int] = {}
+_INT = frozenset((int,))
+_MOST_ROLLS_KEPT = 256
 _REMEMBERED_UP_TO = 300  # characters of source
 
 
@@ -73,7 +77,7 @@ def _chance(seed: int | None, dice: Iterable[int] | None) -> Seeded:
 
 def _files(files: Path | None) -> Files:
     if files is None:
-        return Run.files
+        return NO_FILES
     if not os.path.isdir(folder := _path("files", files)):
         raise Error("file", "`files` must name a folder that exists.", "Check the path.")
     return Folder(folder)
@@ -96,13 +100,15 @@ def _failed(error: Error, script: Script, entries: list[Entry]) -> None:
 
 
 class Program:
-    """Source that is parsed once. It never changes, so threads may share it."""
+    """Source that is parsed once. No run changes what it does, so threads may share it."""
 
-    __slots__ = ("_limits", "_script")
+    __slots__ = ("_limits", "_rolls", "_script")
 
     def __init__(self, source: str, *, limits: Limits | None = None) -> None:
         self._limits = _limits(limits)
         self._script = _script(source, self._limits)
+        # A script that is one roll makes the same roll for the same numbers, so only its dice need to fall again.
+        self._rolls: dict[object, tuple[Result, Edition]] = {}
 
     def run(
         self,
@@ -116,16 +122,33 @@ class Program:
         files: Path | None = None,
     ) -> Outcome:
         """Run it afresh. Without `limits`, those that it was compiled with hold."""
-        script = self._script
-        if limits is None:
-            limits = self._limits
-        elif _limits(limits) != self._limits:
-            script = _script(script.source.text, limits)
-        chance = _chance(seed, dice)
-        if not script.is_shallow or functions is not None or files is not None or dice is not None:
+        script, chance = self._script, _chance(seed, dice)
+        if not (script.is_shallow and limits is None and functions is None and files is None and dice is None):
+            limits = self._limits if limits is None else _limits(limits)
+            script = script if limits == self._limits else _script(script.source.text, limits)
             interpreter = Interpreter(edition=edition, limits=limits, functions=functions, files=files)
             return interpreter._run(script, bindings, chance, keeps=False)
-        # The same, without a session: most programs are one line, and are run very often.
+        numbers = _NO_BINDINGS if bindings is None else bindings
+        if not (
+            script.is_one_roll
+            and edition in BUILT_IN
+            and type(numbers) is dict
+            and _INT.issuperset(map(type, numbers.values()))
+        ):
+            return self._run_without_session(bindings, edition, chance)
+        key = edition, bindings is None, *numbers.items()
+        if known := self._rolls.get(key):
+            seed, roll = chance.state, known[0]
+            roll = roll._again(chance.roll(roll._pool.dice))
+            return Outcome(roll, [roll], seed, known[1])
+        outcome = self._run_without_session(bindings, edition, chance)
+        if len(self._rolls) < _MOST_ROLLS_KEPT and isinstance(outcome._view, Result):
+            self._rolls[key] = outcome._view._again(outcome._view._throw), outcome._edition
+        return outcome
+
+    def _run_without_session(self, bindings: Bindings, edition: Path, chance: Seeded) -> Outcome:
+        """For a script of one line, which needs no lock, no files and no room to recurse."""
+        script, limits = self._script, self._limits
         entries: list[Entry] = []
         seed, top = chance.state, Scope({EDITION: _edition(edition, limits)}, None)
         run = FullRun(top, limits, chance, entries.append)
@@ -258,7 +281,7 @@ def load(path: Path, *, edition: Path = "1e", limits: Limits | None = None) -> d
     rules, entries = _edition(edition, limits), list[Entry]()
     source = Files().read(_path("path", path), None, limits)
     # The file's size is the bound here, and reading it is charged by that.
-    session = Session(rules, limits._replace(work=limits.work + 20 * len(source.text)), Seeded(fresh_seed()), Run.files)
+    session = Session(rules, limits._replace(work=limits.work + 20 * len(source.text)), Seeded(fresh_seed()), NO_FILES)
     sheets = session.attempt(session.begin(entries.append), lambda run: read_characters(run, source))
     warnings = tuple(entry.text for entry in entries if isinstance(entry, Notice))
-    return {name: Character(sheet, rules, warnings) for name, sheet in sheets.items()}
+    return {name: character(sheet, rules, warnings) for name, sheet in sheets.items()}

@@ -17,6 +17,7 @@ from edscript.sheets.cells import read_cell
 from edscript.sheets.formula import Formula
 from edscript.sheets.names import KNOWN, NUMBERS, field_name
 from edscript.sheets.sheet import Sheet
+from edscript.syntax import tree
 from edscript.syntax.tables import STATEMENT_WORDS
 from edscript.text import fold
 
@@ -67,26 +68,33 @@ def _field_value(run: Run, field: str, given: object, siblings: dict[str, object
             raise Error("type", f"In the bindings, {shown}", error.hint) from None
         return value
     # A host has real numbers, booleans and None, so its other texts stay texts.
-    return read if field in KNOWN or isinstance(read, Formula | Dice) else value
+    return read if field in KNOWN or isinstance(read, Dice) or _is_arithmetic(read) else value
+
+
+def _is_arithmetic(read: object) -> bool:
+    """A user's word stays a text even when a field has that name."""
+    return isinstance(read, Formula) and not isinstance(read.tree, tree.Name | tree.Field)
 
 
 def from_host(run: Run, value: object, name: str, depth: int = 0) -> Value:
     run.spend(1)
     if value is None or isinstance(value, bool):
         return value
+    if isinstance(value, Result):
+        return value.total
     if isinstance(value, int | float):
         if value != value:
             raise Error("value", f"`{shorten(name)}` is not a number (NaN).", _ACCEPTED)
         return settled(run, int(value) if isinstance(value, int) else float(value))
     if isinstance(value, str):
         run.room_for_text(len(value))
-        return str.__str__(value) if type(value) is str else "".join(value)
+        return value if type(value) is str else "".join(value)
     if depth >= run.limits.nesting:
         raise exceeded(run.limits, "nesting")
     if isinstance(value, Mapping):
         run.spend(10)
         return sheet_from(run, value, name, depth + 1)
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple | range) and not hasattr(value, "_fields"):
         if len(value[: run.limits.list_length + 1]) > run.limits.list_length:
             raise exceeded(run.limits, "list_length")
         return run.items(Items([from_host(run, item, name, depth + 1) for item in value]))

@@ -7,29 +7,31 @@ from edscript.api.session import FullRun, ignore
 from edscript.dice.sources import Seeded
 from edscript.errors import Error
 from edscript.limits import TRUSTED
+from edscript.markup import printable
 from edscript.report.as_json import event_data, value_data
 from edscript.report.display import entry_lines, text_of_lines, view_lines
 from edscript.report.lines import Look
 from edscript.rules.edition import Edition
 from edscript.runtime.answers import Page
-from edscript.runtime.results import Entry, Notice, Shown
+from edscript.runtime.results import Entry, Notice, Result, Shown
 from edscript.runtime.run import EDITION
 from edscript.runtime.values import Scope
 from edscript.runtime.views import SheetView, TableView, sheet_view
 from edscript.sheets.names import field_name
 from edscript.sheets.sheet import Sheet
-from edscript.text import printable
 
 
 class Character(Mapping[str, Any]):
     """Runs change a character that is among their bindings. As a mapping, it gives its fields as they are now."""
 
-    def __init__(self, sheet: Sheet, edition: Edition, warnings: tuple[str, ...] = ()) -> None:
-        if not isinstance(sheet, Sheet):
-            raise Error("type", "A Character is not made by hand.", "Use `edscript.load`, or evaluate `character ...`.")
-        self._sheet = sheet
-        self._edition = edition
-        self.warnings = warnings
+    _sheet: Sheet
+    _edition: Edition
+    warnings: tuple[str, ...]  # about the file that it came from
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        raise Error(
+            "type", "A Character is not made by hand.", 'Use `edscript.load`, or `evaluate("me", fields).value`.'
+        )
 
     @property
     def name(self) -> str:
@@ -56,6 +58,12 @@ class Character(Mapping[str, Any]):
 
     def __repr__(self) -> str:
         return f"<edscript character {self.name!r}>"
+
+
+def character(sheet: Sheet, edition: Edition, warnings: tuple[str, ...] = ()) -> Character:
+    made = Character.__new__(Character)
+    made._sheet, made._edition, made.warnings = sheet, edition, warnings
+    return made
 
 
 class Event(dict[str, Any]):
@@ -86,13 +94,14 @@ class Outcome:
     @property
     def value(self) -> Any:
         """That of the last statement."""
-        return self._for_host(self._view)
+        view = self._view
+        return view if type(view) is Result else self._for_host(view)
 
     def _for_host(self, view: object) -> object:
         if isinstance(view, list):
             return [self._for_host(item) for item in view]
         if isinstance(view, SheetView):
-            return Character(view.sheet, self._edition)
+            return character(view.sheet, self._edition)
         return text_of_lines(view_lines(view, Look())) if isinstance(view, Page | TableView) else view
 
     @property

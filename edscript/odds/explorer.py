@@ -21,6 +21,8 @@ from edscript.syntax import tree
 
 T = TypeVar("T")
 Option = tuple[float, Any]  # the chance of the whole path so far, and what was chosen
+# For each state: its chance, what its last step gave, the way to it, and whether it holds anything newly made.
+States = dict[Hashable, list[Any]]
 _FORGIVEN = 1e-13  # a path this unlikely may pass a limit, as one of endless recursion must
 
 
@@ -39,12 +41,22 @@ class OuterRoll(Exception):
     """A question inside a question has asked about the outer one's dice, which the outer one must decide first."""
 
 
+def _pour(states: States, into: States, scale: float) -> None:
+    for key, state in states.items():
+        if key in into:
+            into[key][0] += state[0] * scale
+        else:
+            into[key] = [state[0] * scale, *state[1:]]
+
+
 class Explorer:
     def __init__(self, run: Run, cutoff: float, *, lumps: bool) -> None:
         self.run = run
         self.cutoff = cutoff
         self.lumps = lumps
         self.root = clock()
+        self.has_dropped = False
+        self.latest: Throw | None = None
         self._first_layer = len(run.journal.layers())
         self._trail: list[list[Any]] = []  # for each choice: the option taken, and all its options
         self._at = 0
@@ -61,7 +73,9 @@ class Explorer:
         trail = self._trail
         if self._at == len(trail):
             cutoff = self.cutoff
-            likely = [option for option in options() if option[0] >= cutoff]
+            every = options()
+            likely = [option for option in every if option[0] >= cutoff]
+            self.has_dropped = self.has_dropped or len(likely) < len(every)
             if not likely:
                 raise Negligible
             trail.append([0, likely])
@@ -89,6 +103,7 @@ class Explorer:
                 except Error as error:
                     if error.kind != "limit" or run.fuel < 0 or self._weight > _FORGIVEN:
                         raise
+                    self.has_dropped = True
                 finally:
                     journal.roll_back()
                 while trail and trail[-1][0] + 1 == len(trail[-1][1]):
@@ -107,6 +122,7 @@ class Explorer:
 
     def roll(self, dice: tuple[Die, ...]) -> Throw:
         throw: Throw = self._take(lambda: [(self._weight, Undecided(self, self._distribution(dice)))])
+        self.latest = throw
         return throw
 
     def _distribution(self, dice: tuple[Die, ...]) -> Distribution:
@@ -144,22 +160,32 @@ class Explorer:
         self.run.journal.set(throw, SPAN, span)
         return span
 
+    def is_untouched(self, throw: Throw) -> bool:
+        return (
+            throw is self.latest
+            and isinstance(throw, Undecided)
+            and throw.span == (throw.sums.lowest, throw.sums.highest)
+        )
+
     def once(self, make: Callable[[], T]) -> T:
         made: T = self._take(lambda: [(self._weight, make())])
         return made
 
     # Merging
 
-    def _chain(self, step: Callable[[int, Any], Any], start: Any, base: int) -> list[Option]:
-        """Take steps from every state until each is Done. A step gets its number and what the one before it gave."""
+    def _chain(self, step: Callable[[int, Any], Any], start: Any, base: int, alike: int = 0) -> list[Option]:
+        """Take steps from every state until each is Done. A step gets its number and what the one before it gave.
+
+        The first `alike` steps do not depend on their number, so where a state leads is only worked out once.
+        """
         run, journal = self.run, self.run.journal
-        finished: dict[Hashable, list[Any]] = {}
-        going: dict[Hashable, list[Any]] = {None: [self._weight, start, []]}
-        made_young = False
+        present: States = {None: [self._weight, start, [], False]}
+        finished: States = {}
+        leads_to: dict[Hashable, tuple[float, States]] = {}
+        reached: States = {}
         number, carried = 0, start
 
         def advance() -> None:
-            nonlocal made_young
             try:
                 result = step(number, carried)
             except Jump as jump:
@@ -167,26 +193,42 @@ class Explorer:
             fingerprint = Fingerprint(base)
             key = fingerprint.of(result), fingerprint.of_changes(journal.changes)
             run.fuel -= fingerprint.size
-            states = finished if type(result) is Done else going
-            state = states.get(key)
-            if state:
+            if state := reached.get(key):
                 state[0] += self._weight
             else:
                 run.fuel -= 8 + 2 * fingerprint.size
-                states[key] = [self._weight, result, fingerprint.delta(journal.changes)]
-                made_young = made_young or (states is finished and bool(fingerprint.young))
+                reached[key] = [self._weight, result, fingerprint.delta(journal.changes), bool(fingerprint.young)]
 
-        while going:
-            present, going = going, {}
-            for weight, carried, delta in present.values():  # noqa: B007 - `advance` reads it
-                self.each_path(advance, delta, weight)
+        while present:
+            following: States = {}
+            for key, (weight, carried, delta, _) in present.items():  # noqa: B007 - `advance` reads it
+                if number >= alike:
+                    reached = following
+                    self.each_path(advance, delta, weight)
+                    continue
+                # What was worked out for a far less likely state may have dropped too much.
+                if key not in leads_to or weight > 10 * leads_to[key][0]:
+                    reached = {}
+                    self.each_path(advance, delta, weight)
+                    leads_to[key] = weight, reached
+                run.spend(2 + len(leads_to[key][1]))
+                _pour(leads_to[key][1], following, weight / leads_to[key][0])
+            present = {key: state for key, state in following.items() if type(state[1]) is not Done}
+            _pour({key: state for key, state in following.items() if key not in present}, finished, 1.0)
+            if number < alike:
+                present = {key: state for key, state in present.items() if self._is_likely(state[0])}
             number += 1
-        self._made_young = made_young
-        return [(weight, (done, delta)) for weight, done, delta in finished.values()]
+        self._made_young = any(has_young for *_, has_young in finished.values())
+        return [(weight, (done, delta)) for weight, done, delta, _ in finished.values()]
+
+    def _is_likely(self, weight: float) -> bool:
+        self.has_dropped = self.has_dropped or weight < self.cutoff
+        return weight >= self.cutoff
 
     def _enter(self, outcomes: Callable[[], list[Option]]) -> Any:
         """Go on from one of a chain's outcomes."""
         done, delta = self._take(outcomes)
+        self.latest = None
         journal = self.run.journal
         for store, key, value in delta:
             journal.set(store, key, value)
@@ -199,8 +241,8 @@ class Explorer:
         value: T = self._enter(lambda: self._chain(lambda *_: Done(piece()), None, clock()))
         return value
 
-    def loop(self, turn: Callable[[int], bool]) -> None:
-        self._enter(lambda: self._chain(lambda number, _: None if turn(number) else Done(None), None, clock()))
+    def loop(self, turn: Callable[[int], bool], alike: int) -> None:
+        self._enter(lambda: self._chain(lambda number, _: None if turn(number) else Done(None), None, clock(), alike))
 
     def fold(self, steps: int, step: Callable[[int, T], T], start: T) -> T:
         def advance(number: int, so_far: T) -> T | Done:

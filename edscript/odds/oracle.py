@@ -29,6 +29,7 @@ class Tally:
         self.shares: dict[Hashable, list[Any]] = {}
         self.heading: Heading | None = None
         self.is_one_roll = True
+        self.dropped = 0.0  # the chance below which paths were dropped, if any were
 
     def outcome_of(self, value: Value) -> Value:
         if self.is_one_roll:
@@ -71,7 +72,12 @@ class Tally:
         total = self.total
         ordered = [self.shares[key] for key in sorted(self.shares)]  # type: ignore[type-var]
         outcomes = [(outcome, weight / total) for outcome, weight in ordered]
-        return Odds(outcomes, trials, self.run.edition.name, self.heading or question)
+        odds = Odds(outcomes, trials, self.run.edition.name, self.heading or question)
+        if odds._is_number and self.dropped:
+            # When outcomes grow as fast as their chances shrink, what was dropped still counts in the mean.
+            largest = max(abs(outcome) for outcome, _ in outcomes)
+            odds._has_mean = largest * 10 * self.dropped <= 1e-9 * max(1.0, abs(odds.mean or 0))
+        return odds
 
 
 def _sort_key(outcome: Any) -> tuple[int, Any]:
@@ -91,6 +97,7 @@ def _explore(run: Run, ask: Callable[[], Value], cutoff: float, *, lumps: bool) 
     run.explorer, run.chance, run.hushed = explorer, explorer, SILENT
     try:
         explorer.each_path(path, [], 1.0)
+        tally.dropped = cutoff if explorer.has_dropped else 0.0
     finally:
         run.explorer, run.chance, run.hushed = outer
     return tally

@@ -10,7 +10,7 @@ from edscript.journal import ABSENT, Changes, Store
 from edscript.rules.levels import Level
 from edscript.runtime.answers import Chances, Page
 from edscript.runtime.results import Harm, Result
-from edscript.runtime.values import Macro, Owned, Scope, Table
+from edscript.runtime.values import Macro, Owed, Owned, Scope, Table
 from edscript.sheets.formula import Formula
 from edscript.sheets.sheet import Sheet
 
@@ -86,7 +86,7 @@ class Fingerprint:
         if kind is int or kind is str or value is None:
             return value  # type: ignore[no-any-return]
         self.size += 1
-        if kind in (bool, float, Level, Dice):
+        if kind in (bool, float, Level, Dice, Owed):
             return kind, value  # since True == 1, and a level equals its name
         if isinstance(value, Store):
             return value if value.born < self.base else self._of_young(value)
@@ -102,7 +102,7 @@ class Fingerprint:
         if kind is Macro or kind is Table:
             return id(value.node), self.of(value.scope), self.of(getattr(value, "dice", None))
         if kind is Formula:
-            return id(value), *[self.of(each) for each in value.captured.values()]
+            return kind, value.text, *[self.of(each) for each in value.captured.values()]
         if isinstance(value, tuple) and kind not in (Page, Chances):
             self.size += len(value) // 3
             return kind, *[item if type(item) is int else self.of(item) for item in value]

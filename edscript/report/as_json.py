@@ -9,7 +9,6 @@ from edscript.runtime.results import Harm, Initiative, Mend, Picked, Result, Sai
 from edscript.runtime.views import DiceView, SheetView, TableView
 
 _LOOK = Look()
-_TYPES = {"knockdown": "test", "initiative": "roll"}
 
 
 def event_data(event: Result | Initiative | Said) -> dict[str, Any]:
@@ -58,7 +57,7 @@ def _result(result: Result) -> dict[str, Any]:
             "damage": damage,
             "label": result.label,
         }
-    data = _roll(result, _TYPES.get(result._kind, result._kind))
+    data = _roll(result, result.type)
     targets = []
     for effect in result.effects:
         if isinstance(effect, Picked):

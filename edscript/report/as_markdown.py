@@ -3,27 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from edscript.markup import BREAK, escape, guard_start, inert
 from edscript.report.display import entry_lines, is_aligned
 from edscript.report.lines import Line, Look, plain
 from edscript.runtime.results import Entry, Said, Shown
-from edscript.text import printable
 
 _LOOK = Look(width=72)
 _STRONG = ("result", "good", "bad", "bold")
-_BREAK = "\u200b"  # invisible, and ends a mention or an address
-
-
-def _inert(text: str) -> str:
-    return re.sub(r"(?i)(@|:(?=//)|www(?=\.)|<(?=[#:/]))", rf"\1{_BREAK}", printable(text))
-
-
-def escape(text: str) -> str:
-    return re.sub(r"[\\*_~`|\[\]<>#$]|&(?=\w+;)|(?<=\])\(", r"\\\g<0>", _inert(text))
-
-
-def code(text: str) -> str:
-    """An inline code span."""
-    return "`" + _inert(" ".join(text.split())).replace("`", "'") + "`"
 
 
 def _line(line: Line) -> str:
@@ -33,8 +19,7 @@ def _line(line: Line) -> str:
             pieces.append(
                 f"`{text}`" if style == "work" else f"**{escape(text)}**" if style in _STRONG else escape(text)
             )
-    # What stands first on a line could begin a list, a rule or an underlined heading.
-    return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?!\d))", r"\1\\\2", "".join(pieces).strip())
+    return guard_start("".join(pieces))
 
 
 def _is_fenced(entry: Entry) -> bool:
@@ -42,7 +27,7 @@ def _is_fenced(entry: Entry) -> bool:
 
 
 def _fenced(lines: Sequence[Line]) -> str:
-    body = "\n".join(re.sub("`(?=`)", f"`{_BREAK}", _inert(plain(line))) for line in lines)
+    body = "\n".join(re.sub("`(?=`)", f"`{BREAK}", inert(plain(line))) for line in lines)
     return f"```\n{body}\n```"
 
 

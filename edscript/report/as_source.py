@@ -2,6 +2,7 @@
 
 from edscript.dice.notation import Dice
 from edscript.errors import Error
+from edscript.markup import printable
 from edscript.rules.levels import Level
 from edscript.runtime import fields
 from edscript.runtime.kinds import kind_of, number_text, step_text
@@ -10,7 +11,8 @@ from edscript.runtime.values import Items, Step, Value
 from edscript.sheets.formula import Formula
 from edscript.sheets.names import ATTRIBUTE_VALUES
 from edscript.sheets.sheet import Sheet
-from edscript.text import printable, quoted
+from edscript.syntax import tree
+from edscript.text import quoted
 
 
 def _literal(value: Value) -> str:
@@ -31,6 +33,23 @@ def _literal(value: Value) -> str:
     raise Error("file", f"A field that holds {kind_of(value)} cannot be printed as a block.", "Use the file as it is.")
 
 
+def _formula(run: Run, sheet: Sheet, field: str, formula: Formula) -> str:
+    """With the variables that it captured written out."""
+    if any(isinstance(value, Sheet) for value in formula.captured.values()):
+        run.warn(Error("file", f"{sheet.name}'s `{field}` reads another character, so it is printed as it is now."))
+        return _literal(fields.raw(run, sheet, field))
+    text, offset = formula.text, formula.tree.span[1]
+    for node in reversed([*tree.walk(formula.tree)]):
+        if isinstance(node, tree.Name) and node.name in formula.captured:
+            written = _literal(formula.captured[node.name])
+            text = (
+                text[: node.span[1] - offset]
+                + (written if written.isdigit() else f"({written})")
+                + text[node.span[2] - offset :]
+            )
+    return printable(text)
+
+
 def character_block(run: Run, name: str, sheet: Sheet) -> str:
     lines = [f"character {name} {quoted(sheet.name)} {{"]
     for field, value in sheet.figures.items():
@@ -38,9 +57,7 @@ def character_block(run: Run, name: str, sheet: Sheet) -> str:
         if field in ATTRIBUTE_VALUES and type(value) is int and attribute not in sheet.figures:
             lines.append(f"  {attribute} = attribute({value})")
         elif isinstance(value, Formula):
-            lines.append(
-                f"  {field} = {_literal(fields.raw(run, sheet, field)) if value.captured else printable(value.text)}"
-            )
+            lines.append(f"  {field} = {_formula(run, sheet, field, value)}")
         elif field != "name":
             lines.append(f"  {field} = {_literal(value)}")
     return "\n".join([*lines, "}"])

@@ -38,6 +38,8 @@ def chance_text(odds: Odds) -> str:
 
 
 def mean_text(odds: Odds) -> str:
+    if odds.mean is None:
+        return "unknown (rare outcomes are too large)"
     return f"{odds.mean:.2f}" + ("" if odds.exact else f" +/- {odds.margin:.2f}")
 
 

@@ -1,6 +1,7 @@
 """Compiles `.field`, `[index]`, `let` and assignment."""
 
 from collections.abc import Callable
+from functools import partial
 
 from edscript.dice.notation import Dice
 from edscript.errors import Error, excerpt, locate, nearest, shorten, suggest
@@ -14,24 +15,25 @@ from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.kinds import kind_of, number, settled, whole, wrong_kind
 from edscript.runtime.pools import dice_of
 from edscript.runtime.results import Result
-from edscript.runtime.run import Run
+from edscript.runtime.run import Explorer, Run
 from edscript.runtime.tables import row_at
-from edscript.runtime.values import Code, Function, Items, Owned, Scope, Signature, Step, Table, Value
-from edscript.sheets.names import KNOWN, canonical
+from edscript.runtime.values import Code, Function, Items, Owed, Owned, Scope, Signature, Step, Table, Value
+from edscript.sheets.formula import Formula, shifted
+from edscript.sheets.names import COUNTS, KNOWN, canonical
 from edscript.sheets.sheet import Sheet
 from edscript.syntax import tree
 from edscript.text import plural, series
 
 RESULT_FIELDS = (
     *("total", "level", "success", "successes", "difficulty", "rule_of_one", "step", "dice", "label"),
-    *("hit", "damage", "taken", "wound"),
+    *("hit", "test", "damage", "taken", "wound"),
 )
 ODDS_FIELDS = ("chance", "mean", "median", "at_least", "margin")
 STEP_FIELDS = ("step", "dice", "mean")
 _AT_LEAST = Signature("at_least", ("least",), frozenset(("least",)), "at_least(least)")
 _ODDS_HINTS = {
     "chance": "Ask a question with a yes or no, as in `odds (roll 2d6) >= 8`, or use `.at_least(8)`.",
-    "mean": "For a test's total, write `odds (test ...).total`. Does every branch give a number?",
+    "mean": "For a test's total, write `odds (test ...).total`. Does every branch give a number of modest size?",
     "median": "Does every branch give a number?",
 }
 
@@ -142,51 +144,90 @@ def _let(compiler: Compiler, node: tree.Let) -> Code:
 
 # Takes the run, the scope, and a function from the place's present value (read only if asked for) to its new one.
 Update = Callable[[Callable[[], Value]], Value]
-Setter = Callable[[Run, Scope, Update], None]
+Setter = Callable[[Run, Scope, Update, Value], None]  # the last is the right side of the assignment
 
 
 @compiles(tree.Assign)
 def _assign(compiler: Compiler, node: tree.Assign) -> Code:
-    value, signs = compiler(node.value), (1, node.sign)
-    setter = _setter(compiler, node.target, may_make=not node.sign and not compiler.blocks)
+    node = _as_increase(node)
+    target, sign = node.target, node.sign
+    value, signs = compiler(node.value), (1, sign)
+    setter = _setter(compiler, target, sign, may_make=not sign and not compiler.blocks)
     compiler.size += 5
+    running_total = (
+        target.name if isinstance(target, tree.Name) and sign > 0 and isinstance(node.value, tree.Order) else ""
+    )
 
     def assign(run: Run, scope: Scope) -> Value:
         new = value(run, scope)
+        if (
+            running_total
+            and run.explorer
+            and _owe(run, run.explorer, names.holder(scope, running_total), running_total, new)
+        ):
+            return None
         try:
-            setter(run, scope, lambda old: add(run, (old(), new), signs) if node.sign else new)
+            setter(run, scope, (lambda old: add(run, (old(), new), signs)) if sign else lambda old: new, new)
         except Error as error:
-            locate(error, node.target.span)
+            locate(error, target.span)
             raise
         return None
 
     return assign
 
 
-def _setter(compiler: Compiler, node: tree.Node, *, may_make: bool = False) -> Setter:
+def _as_increase(node: tree.Assign) -> tree.Assign:
+    """`total = total + (roll ...)` as `total += roll ...`, where the roll itself reads no variable."""
+    value, target = node.value, node.target
+    if node.sign or not isinstance(value, tree.Sum) or value.signs != [1, 1] or value.is_step:
+        return node
+    first, roll = value.terms
+    if not (isinstance(first, tree.Name) and isinstance(target, tree.Name) and first.name == target.name):
+        return node
+    is_fixed = all(isinstance(part, tree.Order | tree.Sum | tree.Constant) for part in tree.walk(roll))
+    return node._replace(sign=1, value=roll) if is_fixed and isinstance(roll, tree.Order) else node
+
+
+def _owe(run: Run, explorer: Explorer, scope: Scope | None, name: str, roll: Value) -> bool:
+    """Inside `odds`, a sum of rolls is one larger roll, so a running total need not be split until it is read."""
+    before = scope.values[name] if scope else None
+    if type(before) is int:
+        before = Owed(before, ())
+    if not (scope and isinstance(before, Owed) and isinstance(roll, Result) and explorer.is_untouched(roll._throw)):
+        return False
+    pool = roll._pool
+    if pool.floor is not None and len(pool.dice) + pool.offset < pool.floor:
+        return False
+    run.spend(len(before.dice))
+    number = int(settled(run, before.number + pool.offset))
+    run.journal.set(scope, name, Owed(number, tuple(sorted(before.dice + pool.dice))))
+    return True
+
+
+def _setter(compiler: Compiler, node: tree.Node, sign: int = 0, *, may_make: bool = False) -> Setter:
     if isinstance(node, tree.Name):
         return _variable_setter(node.name, may_make)
     if isinstance(node, tree.Field):
-        return _field_setter(compiler(node.base), node)
+        return _field_setter(compiler(node.base), node, sign)
     if not isinstance(node, tree.Index):
         hint = "Give the list a name first, with `let`."
         compiler.complain(Error("syntax", f"`{excerpt(node.span)}` cannot be changed.", hint, node.span))
-        return lambda run, scope, update: None
+        return lambda *_: None
     outer, position = _setter(compiler, node.base), compiler(node.position)
 
-    def set_item(run: Run, scope: Scope, update: Update) -> None:
+    def set_item(run: Run, scope: Scope, update: Update, written: Value) -> None:
         def replaced(old: Callable[[], Value]) -> Value:
             items, offset = _offset(old(), at)
             return run.items(Items((*items[:offset], update(lambda: items[offset]), *items[offset + 1 :])))
 
         at = position(run, scope)
-        outer(run, scope, replaced)
+        outer(run, scope, replaced, written)
 
     return set_item
 
 
 def _variable_setter(name: str, may_make: bool) -> Setter:
-    def set_variable(run: Run, scope: Scope, update: Update) -> None:
+    def set_variable(run: Run, scope: Scope, update: Update, written: Value) -> None:
         at = names.holder(scope, name)
         if at is None:
             field = canonical(name)
@@ -197,16 +238,15 @@ def _variable_setter(name: str, may_make: bool) -> Setter:
                 remedy = suggest(name, names.visible(run, scope), f"Make it first: `let {shorten(name)} = ...`.")
                 raise Error("name", f"There is no variable `{shorten(name)}` to change.", remedy)
             at = scope
-        values = at.values
-        run.journal.set(at, name, update(lambda: values[name]))
+        run.journal.set(at, name, update(partial(names.value_in, run, at, name)))
 
     return set_variable
 
 
-def _field_setter(base: Code, node: tree.Field) -> Setter:
+def _field_setter(base: Code, node: tree.Field, sign: int) -> Setter:
     field = canonical(node.name.name)
 
-    def set_field(run: Run, scope: Scope, update: Update) -> None:
+    def set_field(run: Run, scope: Scope, update: Update, written: Value) -> None:
         sheet = base(run, scope)
         if not isinstance(sheet, Sheet):
             hint = "For a list, go through it: `for ork in orks { ork.harried = true }`."
@@ -217,6 +257,10 @@ def _field_setter(base: Code, node: tree.Field) -> Setter:
                 message = f"`{field}` is a new field, which the rules do not read."
                 run.warn(Error("name", message, f"Did you mean `{meant}`?", node.name.span))
         run.spend(3)
+        formula = sheet.stored(field)
         fields.write(run, sheet, field, update(lambda: fields.require(run, sheet, field)))
+        if sign and isinstance(formula, Formula) and type(written) is int and field not in COUNTS:
+            run.spend(100 + 5 * len(formula.text))
+            run.journal.set(sheet, field, shifted(formula, sign * written) or sheet.values[field])
 
     return set_field

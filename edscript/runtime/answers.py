@@ -56,6 +56,7 @@ class Odds:
         self._is_truth = bool in kinds and kinds <= {bool, type(None)}
         self._is_level = kinds == {Level}
         self._is_number = kinds <= {int, float}
+        self._has_mean = True
 
     @property
     def exact(self) -> bool:
@@ -71,7 +72,7 @@ class Odds:
     @property
     def mean(self) -> float | None:
         if self._is_number:
-            return float(sum(value * share for value, share in self.outcomes))
+            return float(sum(value * share for value, share in self.outcomes)) if self._has_mean else None
         return self.chance if self._is_truth else None
 
     @property

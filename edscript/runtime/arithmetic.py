@@ -43,7 +43,8 @@ def add(run: Run, terms: Sequence[Value], signs: Sequence[int], is_step: bool = 
         elif isinstance(term, Owned):
             total += sign * term
             has_sheet_number = True
-            if sign > 0:
+            # `melee + 2` is still its owner's step; `12 + ork.armor` and `(roll d6) + weapon` are nobody's.
+            if sign > 0 and (term is terms[0] or not (term.is_figure or isinstance(terms[0], Result))):
                 number_owners += (term.owner, term.rival) if term.rival else (term.owner,)
         elif isinstance(term, Step | Dice):
             if sign < 0:
@@ -80,8 +81,7 @@ def add(run: Run, terms: Sequence[Value], signs: Sequence[int], is_step: bool = 
         return Dice(dice.groups, modifier + whole(total, "A sum with dice"))
     if owner and type(total) is int:
         total = owned(total, owner)
-        if rival:
-            total.rival = rival
+        total.rival, total.is_figure = rival, isinstance(terms[0], Owned) and terms[0].is_figure
     return total
 
 

@@ -5,9 +5,10 @@ import math
 from edscript.dice.notation import Dice
 from edscript.errors import Error
 from edscript.limits import exceeded
-from edscript.runtime import fields, health
+from edscript.runtime import fields
 from edscript.runtime.arithmetic import add, compare, sort_key
 from edscript.runtime.flow import character_in_use
+from edscript.runtime.health import status
 from edscript.runtime.kinds import as_list, as_text, characters, counting, joined, number, settled, whole, wrong_kind
 from edscript.runtime.registry import built_in
 from edscript.runtime.run import Run
@@ -183,6 +184,6 @@ def _copies(run: Run, character: Value, count: Value) -> Value:
 def _standing(run: Run, who: Value) -> Value:
     """Those in a list who are still in the fight: neither unconscious nor dead."""
     sheets = characters(run, who, "`standing`")
-    run.spend(2 * len(sheets))
-    able = [sheet for sheet in sheets if not health.status(run, sheet).state]
+    run.fuel -= len(sheets)
+    able = [sheet for sheet in sheets if not status(run, sheet).state]
     return Items(able, len(able))

@@ -81,7 +81,7 @@ def _call(compiler: Compiler, node: tree.Call) -> Code:
         nonlocal matched
         try:
             callee = target(run, scope)
-            if not isinstance(callee, Macro | Function):
+            if type(callee) is not Function and type(callee) is not Macro:
                 raise _not_callable(callee, node)
             signature, parameters = matched
             if signature is not callee.signature:
@@ -89,8 +89,9 @@ def _call(compiler: Compiler, node: tree.Call) -> Code:
                 parameters = match_arguments(callee.signature, len(arguments), labels)
                 matched = callee.signature, parameters
             values = [argument(run, scope) for argument in arguments]
-            if isinstance(callee, Macro):
+            if type(callee) is Macro:
                 return _invoke(run, callee, dict(zip(parameters, values, strict=True)), span)
+            assert type(callee) is Function
             if labels:
                 values = _in_order(callee, dict(zip(parameters, values, strict=True)))
             return callee.call(run, *values)

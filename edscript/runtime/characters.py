@@ -8,7 +8,7 @@ from edscript.limits import exceeded
 from edscript.runtime import fields
 from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.kinds import as_text
-from edscript.runtime.names import holder
+from edscript.runtime.names import holder, value_in
 from edscript.runtime.registry import BUILT_INS
 from edscript.runtime.run import ME, Run
 from edscript.runtime.values import Code, Items, Scope, Step, Value
@@ -58,7 +58,9 @@ def _try_formulas(run: Run, sheet: Sheet, spans: Mapping[str, Span], span: Span 
                 else:
                     fields.raw(run, sheet, field)
             except Error as error:
-                if error.kind != "name":  # a field that it needs may still be set
+                needs = map(canonical, mentions(formula.tree) or ())
+                # A field that it needs, and that is absent or none, may still be set.
+                if error.kind != "name" and not any(sheet.stored(need) is None for need in needs):
                     place = spans.get(field, span)
                     raise Error(error.kind, error.message, error.hint, place) from None
 
@@ -140,7 +142,7 @@ def _formula(
         at = holder(scope, name)
         # In `dex = dex`, the second is a variable if there is one.
         if at and (not is_own or canonical(name) == field):
-            captured[name] = at.values[name]
+            captured[name] = value_in(run, at, name)
         elif not is_own and run.host and run.host.stored(name) is not ABSENT and canonical(name) not in fields.DERIVED:
             captured[name] = fields.raw(run, run.host, name)
         elif is_own or name not in BUILT_INS:

@@ -18,34 +18,40 @@ from edscript.text import plural
 class Boost:
     """What `with` and `flat` add to one roll."""
 
-    extras: tuple[Step | Dice | int, ...] = ()  # in the order written; a number is that many karma points
-    flat = 0
+    def __init__(self) -> None:
+        self.extras: tuple[Step | Dice | int, ...] = ()  # in the order written; a number is that many karma points
+        self.flat = 0
 
 
 NO_BOOST = Boost()
 
 
 class Order:
-    """A verb's operands, once they are worked out. Whatever a script leaves out keeps the class's value."""
+    """A verb's operands, once they are worked out."""
 
-    subject: Value
-    plain = False
-    vs: Value = ABSENT
-    targets: int | None = None
-    against = "physical"
-    boost = NO_BOOST
-    using: Value = ABSENT
-    using_boost = NO_BOOST
-    to: list[Sheet] | None = None
-    ignoring_armor = False
-    grouped = False
-    label: str | None = None
-    faces: Listed | None = None
-    totals: list[int] | None = None
+    __slots__ = (
+        *("subject", "plain", "vs", "targets", "against", "boost", "using", "using_boost", "to"),
+        *("ignoring_armor", "grouped", "label", "faces", "totals"),
+    )
+
+    def __init__(self, subject: Value, plain: bool) -> None:
+        self.subject = subject
+        self.plain = plain
+        self.vs = self.using = ABSENT
+        self.targets: int | None = None
+        self.against = "physical"
+        self.boost = self.using_boost = NO_BOOST
+        self.to: list[Sheet] | None = None
+        self.ignoring_armor = self.grouped = False
+        self.label: str | None = None
+        self.faces: Listed | None = None
+        self.totals: list[int] | None = None
 
     def throw(self, run: Run, pool: Pool) -> tuple[Throw, bool]:
         """The next roll that the verb needs, and whether a player gave its total."""
-        run.spend(10 + 3 * len(pool.dice))
+        run.fuel -= 10 + 3 * len(pool.dice)
+        if run.fuel < 0:
+            run.spend(0)
         if self.totals:
             total = self.totals.pop(0)
             if pool.floor is not None and total < pool.floor:

@@ -8,7 +8,7 @@ from edscript.runtime import fields, harm, health
 from edscript.runtime.clauses import Order
 from edscript.runtime.kinds import characters
 from edscript.runtime.registry import verb
-from edscript.runtime.results import Change, Initiative, Result, Turn, amended, reaches_level
+from edscript.runtime.results import Change, Initiative, Result, Turn, reaches_level
 from edscript.runtime.rolling import difficulty_of, make_roll, rollable
 from edscript.runtime.run import Run, printed_size
 from edscript.runtime.values import Items, Step, Value
@@ -97,7 +97,8 @@ def _attack(run: Run, order: Order, span: Span) -> Value:
     else:
         test, damage, defeats_armor = _swing(run, order, targets)
     if damage:
-        test = amended(test, damage=harm.inflict(run, order, damage, targets, defeats_armor))
+        test = test._again(test._throw)  # inside `odds`, other paths share the first
+        test.damage = harm.inflict(run, order, damage, targets, defeats_armor)
     return conclude(run, order, test, len(targets) + (damage is None))
 
 
@@ -114,7 +115,7 @@ def _initiative(run: Run, order: Order, span: Span) -> Value:
     groups: dict[object, tuple[list[Sheet], Step | Dice]] = {}
     left_out = []
     for sheet in characters(run, order.subject, "`initiative`"):
-        run.spend(8)
+        run.fuel -= 8
         if health.status(run, sheet).state:
             left_out.append(sheet.name)
             continue

@@ -9,9 +9,9 @@ from edscript.runtime.kinds import kind_of, number_text
 from edscript.runtime.results import Result
 from edscript.runtime.run import EDITION, Run
 from edscript.runtime.values import NeedsDetail, Overkill, Owned, Scope, Step, Value, owned
-from edscript.sheets.cells import misfit
+from edscript.sheets.cells import NONE_WORDS, misfit
 from edscript.sheets.formula import Formula, mentions
-from edscript.sheets.names import ALIASES, ATTRIBUTES, KNOWN, NUMBERS, STEPS, canonical
+from edscript.sheets.names import ALIASES, ATTRIBUTES, KNOWN, NUMBERS, STEPS, WORKED_OUT, canonical
 from edscript.sheets.sheet import Memo, Sheet
 from edscript.syntax import tree
 
@@ -46,9 +46,11 @@ def raw(run: Run, sheet: Sheet, field: str) -> Value:
     values = sheet.values
     if field in values:
         value = values[field]
+        if type(value) is int or type(value) is bool:
+            return value
         if type(value) is Overkill:
             raise NeedsDetail
-        return value
+        return _work_out(run, sheet, field, value) if type(value) is Formula else value
     memo = sheet.memo
     if memo is not None and field in memo.fields and memo.edition is run.top.values[EDITION]:
         return memo.fields[field]
@@ -74,7 +76,7 @@ def _work_out(run: Run, sheet: Sheet, field: str, formula: Formula | None) -> Va
         if sheet.memo is None or sheet.memo.edition is not run.edition:
             sheet.memo = Memo(run.edition)
         sheet.memo.fields[field] = value
-        sheet.memo.needs.update(needs)
+        sheet.memo.needs.update(needs, (field,))
     return value
 
 
@@ -90,7 +92,12 @@ def read(run: Run, sheet: Sheet, field: str) -> Value:
     """A field as a script sees it, remembering its owner; or ABSENT."""
     value = raw(run, sheet, field)
     if type(value) is int:
-        return Step(value, sheet, field) if field in STEPS else owned(value, sheet)
+        if field in STEPS:
+            return Step(value, sheet, field)
+        value = owned(value, sheet)
+        if field in NUMBERS:
+            value.is_figure = True
+        return value
     if isinstance(value, Step):
         return Step(value.number, sheet, field, value.strain, value.riders)
     return value
@@ -222,6 +229,10 @@ def storable(field: str, value: Value) -> Value:
         value = int(value)
     elif isinstance(value, Result):
         value = value.total
+    elif field in NUMBERS and isinstance(value, str) and value.lower() in NONE_WORDS:
+        value = None
+    elif field in WORKED_OUT:
+        raise Error("value", f"`{field}` follows from the damage taken, and cannot be set.", "Change `damage_taken`.")
     needs = misfit(field, value) if field in KNOWN else None
     if field == "name" and isinstance(value, str) and len(value) > _LONGEST_NAME:
         needs = f"at most {_LONGEST_NAME} characters"

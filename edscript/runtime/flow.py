@@ -4,13 +4,14 @@ from itertools import count
 
 from edscript.errors import Error, excerpt, locate
 from edscript.journal import ABSENT
-from edscript.limits import exceeded
+from edscript.limits import ENDLESS, exceeded
+from edscript.runtime.answers import Odds
 from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.expressions import condition
-from edscript.runtime.kinds import as_list, counting, wrong_kind
+from edscript.runtime.kinds import as_list, counting, step_text, wrong_kind
 from edscript.runtime.names import holder
 from edscript.runtime.run import ME, QUIET, Jump, Run
-from edscript.runtime.values import Body, Code, Items, Macro, Scope, Value
+from edscript.runtime.values import Body, Code, Items, Macro, Scope, Step, Value
 from edscript.sheets.sheet import Sheet
 from edscript.syntax import tree
 
@@ -114,7 +115,7 @@ def _loop(compiler: Compiler, node: tree.Loop) -> Code:
             return True
 
         if run.explorer:
-            run.explorer.loop(turn)
+            run.explorer.loop(turn, 0 if variable else ENDLESS if turns < 0 else turns)
         else:
             for number in count():
                 if not turn(number):
@@ -149,6 +150,21 @@ def character_in_use(value: Value, user: str) -> Sheet:
     raise wrong_kind(user, "one character", value, "Name a character, or pick one from a list: `orks[1]`.")
 
 
+def _rolls_nothing(*nodes: tree.Node) -> bool:
+    may_roll = tree.Order | tree.Call | tree.Index | tree.Block
+    # `walk` is lazy, so a question inside a question is not walked again.
+    return not any(isinstance(part, may_roll) for node in nodes for part in tree.walk(node))
+
+
+def _unrolled_parts(node: tree.Node) -> list[tree.Node]:
+    """What may be a step whose verb was forgotten, as in `odds str + weapon >= 10`."""
+    if not _rolls_nothing(node):
+        return []
+    if isinstance(node, tree.Operation):
+        return node.operands
+    return [node] if isinstance(node, tree.Sum | tree.Name | tree.Field) else []
+
+
 @compiles(tree.Within)
 def _within(compiler: Compiler, node: tree.Within) -> Code:
     word = node.word
@@ -156,6 +172,10 @@ def _within(compiler: Compiler, node: tree.Within) -> Code:
     is_question = word in ("odds", "simulate")
     body = block(compiler, node.body, in_loop=False, in_macro=False) if is_question else block(compiler, node.body)
     question = excerpt(node.body.span).removeprefix("{").removesuffix("}").strip() if is_question else ""
+
+    only = node.body.statements[0] if is_question and len(node.body.statements) == 1 else None
+    unrolled = [compiler(part) for part in _unrolled_parts(only)] if only else []
+    is_lookup = isinstance(only, tree.Order) and not only.verb and _rolls_nothing(only.subject, *only.clauses)
 
     def quietly(run: Run, scope: Scope) -> Value:
         before = run.hushed
@@ -178,6 +198,14 @@ def _within(compiler: Compiler, node: tree.Within) -> Code:
 
     def ask(run: Run, scope: Scope) -> Value:
         try:
+            for operand_code in unrolled:
+                if isinstance(step := operand_code(run, scope), Step):
+                    hint = f"To roll it, put a verb first: `{word} roll {question}`."
+                    raise Error(
+                        "type", f"Nothing is rolled here, so {step_text(step)} would count as its number.", hint
+                    )
+            if word == "odds" and is_lookup and isinstance(answer := body(run, scope), Odds):
+                return answer
             if word == "odds":
                 return run.oracle.exact(run, lambda: body(run, scope), question)
             trials = counting(operand(run, scope), "`simulate`", 1)

@@ -3,7 +3,7 @@
 from edscript.journal import ABSENT
 from edscript.runtime import fields, health
 from edscript.runtime.clauses import Order
-from edscript.runtime.results import Harm, Result, amended, difficulty
+from edscript.runtime.results import Harm, Result, difficulty
 from edscript.runtime.rolling import make_roll
 from edscript.runtime.run import Run
 from edscript.runtime.values import Overkill, Step
@@ -14,7 +14,9 @@ _ARMOR = {"physical": "physical_armor", "mystic": "mystic_armor"}
 
 def inflict(run: Run, order: Order, damage: Result, targets: list[Sheet], defeats_armor: bool = False) -> Result:
     """Each target takes the same roll."""
-    return amended(damage, effects=tuple([_apply(run, order, damage, target, defeats_armor) for target in targets]))
+    applied = damage._again(damage._throw)
+    applied.effects = tuple([_apply(run, order, damage, target, defeats_armor) for target in targets])
+    return applied
 
 
 def _apply(run: Run, order: Order, damage: Result, target: Sheet, defeats_armor: bool) -> Harm:
@@ -25,7 +27,7 @@ def _apply(run: Run, order: Order, damage: Result, target: Sheet, defeats_armor:
     out_at = fields.rating(run, target, "unconsciousness_rating")
     dead_at = fields.rating(run, target, "death_rating")
     threshold = fields.rating(run, target, "wound_threshold")
-    run.spend(15)
+    run.fuel -= 15
 
     tally = _add_damage(run, damage, target, armor, out_at, dead_at)
     wound = type(threshold) is int and damage._reaches(armor + (threshold or 1))

@@ -33,6 +33,9 @@ _KINDS: dict[type, str] = {
 }
 
 
+_ONLY_SHEETS = frozenset((Sheet,))
+
+
 def kind_of(value: Value) -> str:
     return _KINDS[type(value)]
 
@@ -57,8 +60,10 @@ def number(value: Value, user: str) -> Number:
         hint = f"For its number write `.step`, as in `({step_text(value)}).step`; to roll it, `(roll ...)`."
     elif isinstance(value, Dice):
         hint = f"Dice that nobody rolled are not a number. Write `(roll {shorten(str(value))})`."
+    elif isinstance(value, Sheet):
+        hint = "Name one of its fields: `ork.attack + 2`."
     elif isinstance(value, Odds):
-        hint = "Use `.chance` or `.mean`."
+        hint = "Use `.chance` or `.mean`, or put `test` before it to roll."
     elif isinstance(value, str) and not isinstance(value, Level):
         hint = 'To put a value into a text, write "... {value} ...".'
     raise wrong_kind(user, "a number", value, hint)
@@ -95,8 +100,8 @@ def settled(run: Run, amount: Number) -> Number:
 
 
 def truth(value: Value) -> bool:
-    if value is True or value is False:
-        return value
+    if type(value) is bool or type(value) is Items:
+        return bool(value)
     if isinstance(value, Result):
         success = value.success
         if success is None:
@@ -137,6 +142,9 @@ def characters(run: Run, value: Value, user: str) -> list[Sheet]:
     """One character, or each one in a list, once."""
     if isinstance(value, Sheet):
         return [value]
+    if type(value) is Items and value.depth == 1 and len(value) < 100 and _ONLY_SHEETS.issuperset(map(type, value)):
+        run.fuel -= len(value) // 2
+        return [*dict.fromkeys(value)]  # type: ignore[list-item]
     found: dict[Sheet, None] = {}
     for item in flat(run, value):
         if not isinstance(item, Sheet):

@@ -3,16 +3,19 @@
 from itertools import accumulate
 
 from edscript.dice.distribution import lowest_chances
+from edscript.dice.notation import Dice
 from edscript.errors import Error, shorten
 from edscript.rules import topics
 from edscript.rules.levels import SUCCESSES
+from edscript.runtime import health
 from edscript.runtime.answers import Chances, Example, Grid, Page
 from edscript.runtime.kinds import flat, whole
 from edscript.runtime.pools import pool_for
 from edscript.runtime.registry import built_in
+from edscript.runtime.results import Pool
 from edscript.runtime.rolling import rollable
 from edscript.runtime.run import Run
-from edscript.runtime.values import Value
+from edscript.runtime.values import Step, Value
 from edscript.text import plural
 
 _MOST_CELLS = 100_000
@@ -43,6 +46,11 @@ def _difficulty(run: Run, value: Value) -> Value:
     return Page(f"Difficulty {bands.difficulty}", blocks, edition.name, facts)
 
 
+def _test_pool(run: Run, subject: Step | Dice) -> Pool:
+    owner = subject.owner if isinstance(subject, Step) else None
+    return pool_for(run, subject, health.status(run, owner).penalties_to("test") if owner else ())
+
+
 @built_in("chances(steps, difficulties)", "chances(5..15, 5..12)")
 def _chances(run: Run, steps: Value, difficulties: Value) -> Value:
     """A grid of the exact chances of success, with bonus dice and the Rule of One."""
@@ -55,7 +63,7 @@ def _chances(run: Run, steps: Value, difficulties: Value) -> Value:
         message = f"A grid has at most {_MOST_CELLS:,} cells, and difficulties up to {_HIGHEST_DIFFICULTY:,}."
         raise Error("limit", message, "Ask for fewer steps or difficulties.")
     fewest_ones = edition.settings["tests.rule_of_one_dice"]
-    pools = [pool_for(run, rollable(subject, "chances")) for subject in subjects]
+    pools = [_test_pool(run, rollable(subject, "chances")) for subject in subjects]
     rows = []
     for pool in pools:
         lowest = len(pool.dice) + pool.offset

@@ -8,7 +8,7 @@ from edscript.runtime import fields
 from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.registry import BUILT_INS
 from edscript.runtime.run import Run
-from edscript.runtime.values import Code, Function, Macro, Owned, Scope, Value
+from edscript.runtime.values import Code, Function, Macro, Owed, Owned, Scope, Value
 from edscript.sheets.names import KNOWN, canonical
 from edscript.sheets.sheet import Sheet
 from edscript.syntax import tree
@@ -19,6 +19,14 @@ def holder(scope: Scope | None, name: str) -> Scope | None:
     while scope is not None and name not in scope.values:
         scope = scope.parent
     return scope
+
+
+def value_in(run: Run, scope: Scope, name: str) -> Value:
+    value = scope.values[name]
+    if type(value) is Owed:
+        value = value.number + run.chance.roll(value.dice).sum
+        run.journal.set(scope, name, value)
+    return value
 
 
 def visible(run: Run, scope: Scope | None) -> Iterator[str]:
@@ -44,18 +52,20 @@ def outside_scopes(run: Run, name: str, field: str) -> Value:
     return run.functions.get(name) or BUILT_INS.get(name, ABSENT)
 
 
-def unknown_hint(name: str, known: list[str]) -> str | None:
+def unknown_hint(name: str, known: list[str], written: str = "") -> str | None:
     from edscript.syntax.mistakes import our_spelling  # only mistakes need it
 
     if name in VERBS or name in ("if", "odds", "simulate"):
         return f"`{name}` inside a sum or a clause needs parentheses around it: `({name} ...)`."
+    if name in ("vs", "with", "targets", "using", "to", "against", "and", "or"):
+        return f"`{name}` belongs on the line before. To break a long line, put it all in parentheses."
     if name in ("undo", "quit", "exit"):
         return f"`{name}` works at the prompt, on a line of its own."
     meant = nearest(name, (*known, *STATEMENT_WORDS))
-    return our_spelling(name) or (meant and f"Did you mean `{meant}`?")
+    return our_spelling(written or name) or (meant and f"Did you mean `{meant}`?")
 
 
-def unknown(run: Run, scope: Scope, name: str, *, called: bool = False) -> Error:
+def unknown(run: Run, scope: Scope, name: str, *, called: bool = False, written: str = "") -> Error:
     if name == "me":
         return Error("name", "No character is in use, so there is no `me`.", "Choose one with `use leandra`.")
     me, field, shown = run.me, canonical(name), shorten(name)
@@ -67,7 +77,7 @@ def unknown(run: Run, scope: Scope, name: str, *, called: bool = False) -> Error
         otherwise = f"Say whose it is, as in `leandra.{name}`, or choose a character with `use leandra`."
     else:
         otherwise = f"Give it a value first: `let {shown} = ...`."
-    hint = unknown_hint(name, [*visible(run, scope)]) if field not in KNOWN else None
+    hint = unknown_hint(name, [*visible(run, scope)], written) if field not in KNOWN else None
     return Error("name", f"There is no {'macro ' if called else ''}`{shown}`.", hint or otherwise)
 
 
@@ -81,12 +91,13 @@ def _name(compiler: Compiler, node: tree.Name) -> Code:
         while at is not None:
             values = at.values
             if name in values:
-                return values[name]
+                value = values[name]
+                return value_in(run, at, name) if type(value) is Owed else value
             at = at.parent
         try:
             value = outside_scopes(run, name, field)
             if value is ABSENT:
-                raise unknown(run, scope, name)
+                raise unknown(run, scope, name, written=span[0].text[span[1] : span[1] + 80])
         except Error as error:
             locate(error, span)
             raise
@@ -112,7 +123,7 @@ def callee(run: Run, scope: Scope, name: str) -> Value:
     """Like any name, but `let round = 1` does not hide `round(2.5)`."""
     at = holder(scope, name)
     found = at.values[name] if at else ABSENT
-    if isinstance(found, Macro | Function):
+    if at and isinstance(found, Macro | Function):
         return found
     function = run.functions.get(name) or BUILT_INS.get(name)
     if isinstance(function, Function):

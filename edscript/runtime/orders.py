@@ -64,9 +64,7 @@ def _order(compiler: Compiler, node: tree.Order) -> Code:
     compiler.size += 5 + len(clauses)
 
     def carry_out(run: Run, scope: Scope) -> Value:
-        order = Order()
-        order.subject = subject(run, scope)
-        order.plain = plain
+        order = Order(subject(run, scope), plain)
         at = span
         try:
             for apply, operand, at in clauses:  # noqa: B007 - `at` is where an error points

@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from edscript.dice.notation import NO_DICE, Dice
-from edscript.limits import Limits, exceeded
+from edscript.limits import TRUSTED, Limits, exceeded
 from edscript.rules.edition import Edition
 from edscript.runtime.results import Change, Pool
-from edscript.runtime.run import Run
+from edscript.runtime.run import EDITION, Run
 from edscript.runtime.values import Step
 
 Extras = tuple[tuple[Dice, str], ...]
@@ -36,6 +36,11 @@ def pool_for(
     action: bool = True,
 ) -> Pool:
     """`action` is false for a table's dice, which earn bonus dice only when they are a step or marked `!`."""
+    if type(subject) is Step and subject.riders is NO_DICE and not (extras or flat or plain):
+        pool = _step_pool(run.top.values[EDITION], subject.number, changes, run.limits.step)
+        if len(pool.dice) > run.limits.dice:
+            raise exceeded(run.limits, "dice")
+        return pool
     if isinstance(subject, Dice):
         base, dice = None, subject
     else:
@@ -76,6 +81,12 @@ def _pool(
         raise exceeded(limits, "dice")
     each = together.each(plain=plain, action=action)
     return Pool(step, base or 0, changes, dice, extras, flat, plain, each, together.modifier + flat, floor)
+
+
+@lru_cache(maxsize=1024)
+def _step_pool(edition: Edition, base: int, changes: tuple[Change, ...], highest_step: int) -> Pool:
+    """Most rolls are a step alone, so this has the shortest key."""
+    return _pool(edition, TRUSTED._replace(step=highest_step), base, NO_DICE, changes, (), 0, False, True)
 
 
 _MOST_KEPT = 50

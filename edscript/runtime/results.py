@@ -85,18 +85,69 @@ class Picked(NamedTuple):
 class Result:
     """A test, a roll, or damage or healing that was applied. Totals are read as late and as coarsely as possible."""
 
-    label: str | None = None
-    notes: tuple[str, ...] = ()
-    given: bool = False
-    effects: tuple[Harm | Mend | Picked, ...] = ()
-    damage: "Result | None" = None
+    __slots__ = (
+        "_against",
+        "_fewest_ones",
+        "_kind",
+        "_pool",
+        "_throw",
+        "_who",
+        "damage",
+        "effects",
+        "given",
+        "label",
+        "notes",
+    )
 
-    def __init__(self, kind: str, pool: Pool, throw: Throw, against: Difficulty | None = None, who: str = "") -> None:
+    def __init__(
+        self,
+        kind: str,
+        pool: Pool,
+        throw: Throw,
+        against: Difficulty | None = None,
+        who: str = "",
+        notes: tuple[str, ...] = (),
+        given: bool = False,
+        label: str | None = None,
+        fewest_ones: int = 0,
+    ) -> None:
         self._kind = kind
         self._pool = pool
         self._throw = throw
         self._against = against
         self._who = who
+        self.notes = notes
+        self.given = given
+        self.label = label
+        self._fewest_ones = fewest_ones  # for the Rule of One in a test without a difficulty
+        self.effects: tuple[Harm | Mend | Picked, ...] = ()
+        self.damage: Result | None = None
+
+    def _again(self, throw: Throw) -> "Result":
+        """The same roll with other dice, and nothing yet applied."""
+        return Result(
+            self._kind,
+            self._pool,
+            throw,
+            self._against,
+            self._who,
+            self.notes,
+            self.given,
+            self.label,
+            self._fewest_ones,
+        )
+
+    @property
+    def type(self) -> str:
+        return {"knockdown": "test", "initiative": "roll"}.get(self._kind, self._kind)
+
+    @property
+    def test(self) -> "Result | None":
+        """An attack's test, without its damage."""
+        return amended(self, _kind="test", damage=None) if self._kind == "attack" else None
+
+    def __int__(self) -> int:
+        return self.total
 
     def _reaches(self, total: int) -> bool:
         if self.given:
@@ -133,8 +184,6 @@ class Result:
         fewest = self._against.bands.rule_of_one_dice if self._against else self._fewest_ones
         # Every die shows at least 1, so they all show 1 exactly when their sum is their number.
         return 0 < fewest <= count and not self.given and not self._throw.reaches(count + 1)
-
-    _fewest_ones = 0  # set on a test without a difficulty
 
     @property
     def success(self) -> bool | None:
@@ -191,8 +240,10 @@ class Result:
 
 
 def amended(result: Result, **changes: object) -> Result:
-    made = object.__new__(Result)
-    made.__dict__ = result.__dict__ | changes
+    made = result._again(result._throw)
+    made.effects, made.damage = result.effects, result.damage
+    for name, value in changes.items():
+        setattr(made, name, value)
     return made
 
 

@@ -20,7 +20,7 @@ _KIND_OF_FIELD = {("test", "knockdown"): "knockdown", ("roll", "recovery_step"):
 
 def rollable(value: Value, verb: str) -> Step | Dice:
     """After a verb, a bare number is a step."""
-    if isinstance(value, Step | Dice):
+    if type(value) is Step or type(value) is Dice:
         return value
     if isinstance(value, Owned):
         return Step(int(value), value.owner, rival=value.rival) if value.rival else Step(int(value), value.owner)
@@ -70,17 +70,12 @@ def make_roll(
     if boost.extras:
         extras, spent = _extra_dice(run, boost, owner, owner or attacker or run.me)
         notes += spent
-    if isinstance(subject, Step) and (strain or subject.strain) and (payer := owner or attacker or run.me):
+    if type(subject) is Step and (strain or subject.strain) and (payer := owner or attacker or run.me):
         notes += (health.take_strain(run, payer, strain + subject.strain),)
     # `plain` is said of the verb's own dice, and not of a target's Knockdown test.
     pool = pool_for(run, subject, changes, extras, boost.flat, order.plain and kind != "knockdown")
     throw, given = order.throw(run, pool)
-    result = Result(kind, pool, throw, against, who)
-    if notes:
-        result.notes = notes
-    if given:
-        result.given = True
-    return result
+    return Result(kind, pool, throw, against, who, notes, given)
 
 
 def _two_owners(one: Sheet, other: Sheet) -> Error:

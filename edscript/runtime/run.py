@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Protocol, TypeVar
 
-from edscript.dice.sources import Chance
+from edscript.dice.sources import Chance, Throw
 from edscript.errors import Error
 from edscript.journal import Journal
 from edscript.limits import Limits, exceeded
@@ -37,7 +37,11 @@ class Explorer(Protocol):
 
     def block(self, node: tree.Block, codes: Sequence[Code], scope: Scope, names: dict[str, Value] | None) -> Value: ...
 
-    def loop(self, turn: Callable[[int], bool]) -> None: ...
+    def loop(self, turn: Callable[[int], bool], alike: int) -> None:
+        """The first `alike` turns do not depend on their number."""
+
+    def is_untouched(self, throw: Throw) -> bool:
+        """Whether it is the throw just made, and nothing has been asked of it."""
 
     def fold(self, steps: int, step: Callable[[int, T], T], start: T) -> T: ...
 
@@ -54,32 +58,34 @@ class Jump(Exception):
     """`break`, `continue` or `return`, with its value."""
 
 
-class Run:
-    """Most runs are one line long, so whatever has a usual value has it on the class and costs nothing to set up."""
+_NO_FUNCTIONS: Mapping[str, Function] = MappingProxyType({})
+NO_FILES = NoFiles()
 
+
+class Run:
     oracle: Oracle
-    host: Sheet | None = None  # the bindings
-    functions: Mapping[str, Function] = MappingProxyType({})
-    files: Files = NoFiles()
-    keeps_play = False  # whether a character that is defined again keeps what play has changed
-    progress: Callable[[int, int], None] | None = None
-    explorer: Explorer | None = None
-    budget = "work"  # the limit that `fuel` counts down
-    hushed = AUDIBLE
-    depth = 0
-    printed = 0
-    just_printed: Value = None
-    reading: tuple[tuple[Sheet, str], ...] = ()  # the formulas being worked out
-    far_reads = 0  # counts the formulas whose value cannot be remembered
-    scripts: dict[str, Any] | None = None  # included files
 
     def __init__(self, top: Scope, limits: Limits, chance: Chance, listener: Callable[[Entry], None]) -> None:
         self.top = top
         self.limits = limits
         self.chance = chance
         self.listener = listener
-        self.fuel = limits.work
         self.journal = Journal()
+        self.fuel = limits.work
+        self.budget = "work"  # the limit that `fuel` counts down
+        self.host: Sheet | None = None  # the bindings
+        self.functions = _NO_FUNCTIONS
+        self.files: Files = NO_FILES
+        self.keeps_play = False  # whether a character that is defined again keeps what play has changed
+        self.progress: Callable[[int, int], None] | None = None
+        self.explorer: Explorer | None = None
+        self.hushed = AUDIBLE
+        self.depth = 0
+        self.printed = 0
+        self.just_printed: Value = None
+        self.reading: tuple[tuple[Sheet, str], ...] = ()  # the formulas being worked out
+        self.far_reads = 0  # counts the formulas whose value cannot be remembered
+        self.scripts: dict[str, Any] = {}  # the files of this run
 
     @property
     def edition(self) -> Edition:

@@ -23,7 +23,7 @@ _SHORT = 150  # characters, which cannot nest deeply enough to trouble Python
 
 
 class Script:
-    __slots__ = ("codes", "is_shallow", "size", "source", "tree")
+    __slots__ = ("codes", "is_one_roll", "is_shallow", "size", "source", "tree")
 
     def __init__(self, source: Source, limits: Limits) -> None:
         self.source = source
@@ -44,6 +44,7 @@ class Script:
         # Without a block or a file, nothing in a short script can recurse.
         text = self.source.text
         self.is_shallow = len(text) < _SHORT and "{" not in text and "include" not in text.lower()
+        self.is_one_roll = len(self.codes) == 1 and _is_one_roll(self.codes[0][0], text)
 
     def includes(self) -> list[tuple[tree.Command, str]]:
         """Those at the top level whose file is known without running anything."""
@@ -75,6 +76,13 @@ class Script:
         return shown
 
 
+def _is_one_roll(node: tree.Node, text: str) -> bool:
+    """Whether it rolls once and applies nothing. Without parentheses, no operand can hold a verb or a call."""
+    if not isinstance(node, tree.Order) or node.verb not in ("test", "roll", "damage") or "(" in text or "[" in text:
+        return False
+    return not any(clause.word in ("to", "given", "rolled") for clause in node.clauses)
+
+
 def _is_news(run: Run, node: tree.Node, value: Value) -> bool:
     if value is None:
         return isinstance(node, _ANSWERS) and not (isinstance(node, tree.Name) and _ran_macro(run, node))
@@ -99,16 +107,11 @@ def _identity(source: Source) -> str:
     return os.path.realpath(source.path) if source.path else ""
 
 
-def _registry(run: Run) -> dict[str, _Included]:
-    if run.scripts is None:
-        run.scripts = {}
-    return run.scripts
-
-
 def _fetch(run: Run, written: str, asker: Source) -> _Included:
     source = run.files.read(written, asker, run.limits)
     run.spend(300 + len(source.text) // 20)
-    known, identity = _registry(run), _identity(source)
+    known: dict[str, _Included] = run.scripts
+    identity = _identity(source)
     if identity not in known:
         run.spend(5 * len(source.text))
         known[identity] = _Included(Script(source, run.limits))
@@ -158,7 +161,7 @@ def run_scripts(run: Run, scripts: list[Script]) -> object:
     for script in scripts:
         file = _Included(script)
         if script.source.path:
-            _registry(run)[_identity(script.source)] = file
+            run.scripts[_identity(script.source)] = file
         files.append(file)
     run.depth -= 1  # they are not calls
     for file in files:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
-from edscript.dice.notation import NO_DICE, Dice
+from edscript.dice.notation import NO_DICE, Dice, Die
 from edscript.journal import Store, clock
 from edscript.sheets.sheet import Sheet
 from edscript.syntax import tree
@@ -16,6 +16,7 @@ class Owned(int):
 
     owner: Sheet
     rival: Sheet | None = None
+    is_figure = False  # a defense, an armor or a count, which is nobody's step when it is added to something
 
 
 def owned(number: int, owner: Sheet) -> Owned:
@@ -41,7 +42,7 @@ class Items(tuple[Value, ...]):
     depth: int
 
     def __new__(cls, items: Iterable[Value] = (), weight: int | None = None, depth: int = 1) -> "Items":
-        made = super().__new__(cls, items)
+        made = tuple.__new__(cls, items)
         if weight is None:
             weight = len(made)
             for item in made:
@@ -118,6 +119,13 @@ class Overkill(NamedTuple):
     """`damage_taken` inside `odds`, once it is past every rating: all such amounts can count as one state."""
 
     at_least: int
+
+
+class Owed(NamedTuple):
+    """A variable inside `odds` after `total += roll ...`: its dice stay unsplit until the variable is read."""
+
+    number: int
+    dice: tuple[Die, ...]
 
 
 class NeedsDetail(Exception):

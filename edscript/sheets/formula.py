@@ -1,5 +1,6 @@
 """A field that follows other fields, such as `dex + 5`."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -51,3 +52,14 @@ def _read(text: str) -> Formula | None:
 
 def read_formula(text: str) -> Formula | None:
     return _read(text) if len(text) <= LONGEST else None
+
+
+def shifted(formula: Formula, amount: int) -> Formula | None:
+    """The formula with a number added, still live: what `+=` makes of it."""
+    inner, node = formula.text, formula.tree
+    if isinstance(node, tree.Sum) and (last := re.fullmatch(r"(?s)(.+) ([+-]) ([0-9]{1,18})", inner)):
+        inner, amount = last[1], amount + int(last[2] + last[3])
+    elif not isinstance(node, tree.Sum | tree.Name | tree.Call):
+        inner = f"({inner})"
+    made = read_formula(f"{inner} {'-' if amount < 0 else '+'} {abs(amount)}")
+    return made and Formula(made.text, made.tree, formula.captured)

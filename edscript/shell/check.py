@@ -14,10 +14,10 @@ from edscript.runtime.results import Entry, Notice
 from edscript.runtime.run import Run
 from edscript.shell.game import Game, read_input
 from edscript.shell.inspection import Inspection
+from edscript.shell.options import DATA_FILES
 from edscript.shell.output import complain
 from edscript.text import plural, read_toml
 
-_SHEETS = (".json", ".toml", ".csv", ".tsv", ".xml")
 _RULES_SECTION = r"(?m)^\s*(extends\s*=|\[(steps|levels|continuation|tests|knockdown|wounds)\])"
 _LIKE_A_SHEET = r"(?i)\A\s*(<|\{|\[\s*\{)|^\W*(dex|str|physical defen[sc]e)\W*: *\d|^name[,;\t]"
 
@@ -36,7 +36,7 @@ def _inspect(run: Run, inspection: Inspection, path: str) -> None:
     if extension == ".toml" and re.search(_RULES_SECTION, source.text):
         for finding, is_error in _rules_findings(source):
             (inspection.errors if is_error else inspection.warnings).append(finding)
-    elif extension in _SHEETS or (not is_script(source) and re.search(_LIKE_A_SHEET, source.text, re.MULTILINE)):
+    elif extension in DATA_FILES or (not is_script(source) and re.search(_LIKE_A_SHEET, source.text, re.MULTILINE)):
         read_characters(run, source)
     else:
         inspection.script(source)

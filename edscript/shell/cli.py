@@ -6,18 +6,17 @@ import sys
 from contextlib import suppress
 
 from edscript.dice.sources import Listed
-from edscript.errors import Error, Source, locate
+from edscript.errors import Error, Source, locate, shorten
 from edscript.limits import TRUSTED
-from edscript.runtime.run import Run
+from edscript.runtime.run import QUIET, Run
 from edscript.runtime.script import Script, run_scripts
 from edscript.shell.game import Game, read_input
-from edscript.shell.options import HELP, Options, WrongCall
+from edscript.shell.options import DATA_FILES, HELP, Options, WrongCall
 from edscript.shell.output import JsonOutput, TextOutput, complain
 from edscript.text import reason
 from edscript.version import VERSION
 
 RAN, MISTAKE, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
-_DATA_FILES = (".csv", ".tsv", ".json", ".toml", ".xml")
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -94,7 +93,7 @@ def _dispatch(options: Options, output: TextOutput | JsonOutput) -> int:
 
 def _sources(options: Options, *, piped: bool) -> list[Source]:
     for name in options.files:
-        if name.lower().endswith(_DATA_FILES):
+        if name.lower().endswith(DATA_FILES):
             raise WrongCall(
                 f"{name} is not a script.", f"Characters are read with `-c {name}`, house rules with `--edition`."
             )
@@ -114,6 +113,9 @@ def _run_batch(game: Game, sources: list[Source], *, last: bool) -> None:
 
     if game.log:
         game.log.open_section(game.options, game.seed, game.edition.name)
+        for source in sources:
+            if source.name == "<stdin>":
+                game.log.typed(shorten(source.text, 2_000))
     try:
         game.play(batch)
     except BrokenPipeError:
@@ -133,11 +135,15 @@ def _import(game: Game) -> None:
     from edscript.report.as_source import character_block
     from edscript.runtime.loading import read_characters
 
-    def blocks(run: Run) -> list[str]:
+    def blocks(run: Run) -> str:
+        run.hushed = QUIET
         sheets = [pair for path in game.options.files for pair in read_characters(run, read_input(path)).items()]
-        return [character_block(run, name, sheet) for name, sheet in sheets]
+        return "\n\n".join(character_block(run, name, sheet) for name, sheet in sheets) + "\n"
 
-    text = "\n\n".join(game.session.attempt(game.session.begin(game.output.show), blocks)) + "\n"
+    text = game.session.attempt(game.session.begin(game.output.show), blocks)
+    if game.options.json:
+        game.output.finish(text, game.seed)
+        return
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # it is source, to be read again
     sys.stdout.write(text)

@@ -86,6 +86,8 @@ class Game:
                 value = read_cell(field, text, {*settings, *sheet.figures})
                 if (written := isinstance(value, str) and read_formula(value)) and _is_literal(written.tree):
                     value = written
+                if field in run.top.values:
+                    run.warn(Error("name", f"The variable `{field}` hides `--set {field}`.", f"Write `me.{field}`."))
                 if sheet.stored(field) is ABSENT:
                     run.journal.set(Figures(run.host), field, value)
                 if sheet is not run.host:

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from graphlib import CycleError, TopologicalSorter
 
 from edscript.dice.notation import Dice
-from edscript.errors import Error, Source, excerpt, locate, nearest
+from edscript.errors import Error, Source, excerpt, locate, nearest, suggest
 from edscript.rules.loading import built_in, house_rules
 from edscript.runtime import fields
+from edscript.runtime.access import RESULT_FIELDS
 from edscript.runtime.answers import Odds
 from edscript.runtime.calls import signature_of
 from edscript.runtime.compiler import Compiler
@@ -52,6 +54,7 @@ class Inspection:
         }
         self._bare_fields = {field for sheet in (run.me, run.host) if sheet for field in _fields_of(sheet)}
         self._assigned_fields: set[str] = set()
+        self._in_use: set[str] = set()  # the fields of the character that `use` last named
         self._may_use_any = False  # after `use` or `as`, a bare name may be any character's field
         self._is_open = False  # after a file that could not be read, any name may exist
         self._lost: set[str] = set()
@@ -151,11 +154,20 @@ class Inspection:
     def _after(self, node: tree.Node, names: Names) -> None:
         if isinstance(node, tree.Let):
             names[-1][node.name.name] = None
+        elif isinstance(node, tree.Field) and isinstance(node.base, tree.Order) and node.base.verb == "test":
+            if node.name.name not in RESULT_FIELDS:
+                message = f"`.{node.name.name}` is not a field of a result."
+                self.errors.append(Error("name", message, suggest(node.name.name, RESULT_FIELDS), node.name.span))
         elif isinstance(node, tree.Field) and isinstance(node.base, tree.Name):
             if isinstance(known := self._find(node.base.name, names), set):
                 self._field_reads.append((known, node))
         elif isinstance(node, tree.Within | tree.Command) and node.word in ("use", "as"):
             self._may_use_any = True
+            if isinstance(node, tree.Command) and isinstance(node.operands[0], tree.Name):
+                known = self._find(node.operands[0].name, names)
+                self._in_use = known if isinstance(known, set) else set()
+        elif isinstance(node, tree.Command) and node.word == "rule" and all(map(_written, node.operands)):
+            self._literal(node)
         elif isinstance(node, tree.Command) and node.word in ("include", "edition") and node.operands:
             self._file_command(node)
         elif isinstance(node, tree.Order):
@@ -250,8 +262,6 @@ class Inspection:
             for entry in node.entries
             if entry.value
         }
-        from graphlib import CycleError, TopologicalSorter
-
         try:
             TopologicalSorter({field: needed - {field} for field, needed in needs.items()}).prepare()
         except CycleError as cycle:
@@ -314,7 +324,7 @@ class Inspection:
             self._visit(target, names)
         elif scope := next((scope for scope in reversed(names) if target.name in scope), None):
             scope[target.name] = None
-        elif len(names) == 1 and not node.sign and canonical(target.name) not in self._bare_fields:
+        elif len(names) == 1 and not node.sign and canonical(target.name) not in self._bare_fields | self._in_use:
             self._top[target.name] = None
         else:
             self._unknown.append((target, names, "variable"))

@@ -4,7 +4,8 @@ import shlex
 import time
 
 from edscript.errors import Error
-from edscript.report.as_markdown import block, code, escape
+from edscript.markup import code, escape
+from edscript.report.as_markdown import block
 from edscript.report.lines import one_line
 from edscript.runtime.results import Entry
 from edscript.shell.options import Options

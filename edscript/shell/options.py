@@ -42,12 +42,13 @@ A file named `-` is standard input. Quote source that holds > < * ( ) or ;.
 Exit status: 0 it ran, 1 a mistake in a script or file, 2 a wrong call, 130 interrupted.
 """
 
+DATA_FILES = (".csv", ".tsv", ".json", ".toml", ".xml")
 _FLAGS = ("-i", "--json", "--quiet", "-h", "--help", "--version")
 _WITH_VALUE = ("-e", "-c", "--set", "--edition", "--seed", "--dice", "--state", "--log")
 _REPEATABLE = ("-e", "-c", "--set")
 _COMMANDS = {
     "check": ("-c", "--set", "--edition", "--json", "--quiet"),
-    "import": ("--edition",),
+    "import": ("--edition", "--json"),
     "serve": ("--edition", "--json"),
 }
 
@@ -83,6 +84,11 @@ class Options:
             )
         if self.json and self.interactive:
             raise WrongCall("`--json` and `-i` do not go together.", "For JSON line by line, use `edscript serve`.")
+        inputs = [os.path.realpath(path) for path in (*self.files, *self.sheets, self.edition, self.state) if path]
+        if self.log and (os.path.realpath(self.log) in inputs or self.log.lower().endswith((".eds", *DATA_FILES))):
+            raise WrongCall(
+                f"The log would be written into {self.log}.", "Give it a file of its own: `--log night.md`."
+            )
         if not self.command:
             return
         for option in given.keys() - _COMMANDS[self.command]:
@@ -130,6 +136,8 @@ def _setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals or not re.search(r"\w", name) or not value.strip():
         raise WrongCall(f"`--set` cannot be `{shorten(text)}`.", "It takes a name and a value: `--set str=6`.")
+    if "." in name:
+        raise WrongCall("`--set` only reaches the first character.", f"For another, use `-e '{name} = {value}'`.")
     return name.strip(), value.strip()
 
 

@@ -92,7 +92,13 @@ class Encoder:
             return self._result(value)
         if isinstance(value, Odds):
             outcomes = [[self.value(outcome), share] for outcome, share in value.outcomes]
-            return {"odds": outcomes, "trials": value.trials, "edition": value._edition, "of": question_text(value)}
+            return {
+                "odds": outcomes,
+                "trials": value.trials,
+                "edition": value._edition,
+                "of": question_text(value),
+                "has_mean": value._has_mean,
+            }
         raise Unsaveable(kind_of(value))
 
     def _owners(self, value: Step | Owned) -> list[Any]:
@@ -192,7 +198,9 @@ class Decoder:
         is_whole = abs(sum(share for _, share in outcomes) - 1) < 1e-6 and all(share > 0 for _, share in outcomes)
         if not is_whole or not all(_is_outcome(outcome) for outcome, _ in outcomes) or data["trials"] < 0:
             raise ValueError(outcomes)
-        return Odds(outcomes, _of(int, data["trials"]), _of(str, data["edition"]), _of(str, data["of"]))
+        odds = Odds(outcomes, _of(int, data["trials"]), _of(str, data["edition"]), _of(str, data["of"]))
+        odds._has_mean = _of(bool, data["has_mean"])
+        return odds
 
     def _result(self, data: dict[str, Any]) -> Result:
         action, flat = _dice(data["action"]), _of(int, data["flat"])

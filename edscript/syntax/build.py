@@ -1,6 +1,7 @@
 """One builder for each rule of the grammar. A builder gets the rule's span and the parts that the grammar keeps."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 from edscript.errors import Error, Span, excerpt, suggest
@@ -11,6 +12,11 @@ from edscript.syntax.tree import Block, Clause, Constant, Let, Name, Node, Sum
 Builder = Callable[..., object]
 _CONSTANTS = {"true": True, "false": False, "none": None}
 _SIGNS = {"+": 1, "-": -1, "+=": 1, "-=": -1, "=": 0}
+_SIGN_CHARACTERS = "+-–−—‐‑"
+_SIGN_HINTS = {
+    "deal": "Damage cannot be negative; `heal` takes it off.",
+    "heal": "Healing cannot be negative; `deal` adds damage.",
+}
 _CLAUSE_WORDS = {
     "against": {"physical": "physical", "mystic": "mystic", "spell": "mystic", "social": "social"},
     "ignoring": {"armor": "armor", "armour": "armor"},
@@ -41,7 +47,19 @@ def _as_block(node: Node) -> Block:
     return node if isinstance(node, Block) else Block(node.span, [node])
 
 
+def _indent(span: Span) -> int:
+    """That of the line on which the span starts. A very long line counts as not indented."""
+    source, start, _ = span
+    line = source.text[max(0, start - 200) : start + 1].rpartition("\n")[2]
+    return len(line) - len(line.lstrip())
+
+
 def block(span: Span, *statements: Node) -> Node:
+    for before, statement in pairwise(statements):
+        source, start, _ = statement.span
+        if source.text[start] in _SIGN_CHARACTERS and _indent(statement.span) > _indent(before.span):
+            hint = "To go on from the line above, end that line with the sign. If this stands alone, indent it less."
+            raise Error("syntax", "This line could belong to the one above it.", hint, (source, start, start + 1))
     return Block(span, [*statements])
 
 
@@ -100,8 +118,10 @@ def order(span: Span, verb: str, *parts: Any) -> Node:
     plain = isinstance(parts[0], str)
     subject, *clauses = parts[plain:]
     source, start, _ = subject.span
-    if source.text[start] in "+-–−—‐‑":
-        hint = f"To read the sheet's field, write `me.{verb}`. To roll, put the step first: `{verb} step 8 - 2`."
+    if source.text[start] in _SIGN_CHARACTERS:
+        hint = _SIGN_HINTS.get(verb, "Start with the step, and change it after: `step 8 - 2`.")
+        if verb in ("damage", "attack", "initiative"):
+            hint = f"To read the sheet's field, write `me.{verb}`. {hint}"
         raise Error("syntax", f"What follows `{verb}` cannot begin with a sign.", hint, (source, start, start + 1))
     return tree.Order(span, verb, plain, subject, clauses)
 

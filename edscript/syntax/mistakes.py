@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 
 from edscript.errors import Error, Span, excerpt, nearest
+from edscript.markup import printable
 from edscript.syntax.scanner import SEPARATOR, Scanner
 from edscript.syntax.tables import END_OF_TEXT, KEYWORDS, STATEMENT_WORDS, VERBS
-from edscript.text import printable, series
+from edscript.text import series
 
 _EXAMPLES = {
     "test": "test step 8 vs 7",
@@ -53,7 +54,8 @@ _OTHER_WORDS = {
 }  # fmt: skip
 _FOREIGN = (
     (r"[/!.]?(?:ed|s|step)(?:4e?\s+|\s*)(\d+)\s*(?:>=|vs\.?|t)\s*(\d+)", "test step {0} vs {1}"),
-    (r"(?:[/!.](?:ed4e?\s|(?:ed|s|step)\s*)|ed|s|step)(\d+)", "roll step {0}"),
+    (r"(?:[/!.](?:ed4e?\s|(?:ed|s|step)\s*)|ed|s|step)(\d+(?:[-+]\d+(?![\dd]))*)", "roll step {0}"),
+    (r"(\d+)e(\d+)\+(\d*d\d+)", "test step {0} vs {1} with {2}"),
     (r"(\d+)e(\d+)", "test step {0} vs {1}"),
     (r"(\d+)e(?!\w)", "roll step {0}"),
     (r"(?:[/!.](?:r|roll)\s+)?(\d*d\d+)(?:e|x|!!)", "roll {0}!"),
@@ -172,6 +174,8 @@ def _remedy(kind: str, word: str, statement: str, accepts: Callable[[str], bool]
         return 'Put a text in double quotes: "like this".'
     if kind == "DICE" and accepts("NAME"):
         return "It reads as dice, so it cannot be a name."
+    if kind == "=" and statement[-1:] in ("*", "/"):
+        return "Only `+=` and `-=` are short forms. Write `x = x * 2`."
     if kind == "=" and accepts("=="):
         return "To compare, write `==`."
     if kind in ("==", "!=", "<", "<=", ">", ">=") and accepts("and"):

@@ -63,6 +63,13 @@ def compiled():
     return per_call(lambda sheet: swing.run(sheet).value.total, [{"melee": 15}] * CALLS)
 
 
+def compiled_new_numbers():
+    import edscript
+
+    swing = edscript.compile("test melee vs 10")
+    return per_call(lambda sheet: swing.run(sheet).value.total, [{"melee": 15, "id": n + 1} for n in range(CALLS)])
+
+
 def d20_cached():
     import d20
 
@@ -97,8 +104,11 @@ def icepool_grid():
         dice = {n: icepool.d(n).explode(depth=math.ceil(9 / math.log10(n))) for n in (4, 6, 8, 10, 12, 20)}
         for step in range(3, 41):
             sizes = FIRST_EDITION[step] if step < 25 else [*FIRST_EDITION[step - 22], 20, 10, 8]
-            total = sum((dice[n] for n in sizes[1:]), dice[sizes[0]])
-            [float(total.probability(">=", max(difficulty, len(sizes) + 1))) for difficulty in range(2, 41)]
+            # Totals from 40 up are alike to this grid, as they are to ours.
+            total = dice[sizes[0]].clip(max_outcome=40)
+            for size in sizes[1:]:
+                total = (total + dice[size].clip(max_outcome=40)).clip(max_outcome=40)
+            dict(zip(total.outcomes(), map(float, total.probabilities(">=")), strict=True))
 
     return measure(work)
 

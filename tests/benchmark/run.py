@@ -54,6 +54,10 @@ def against_peers():
     one_liner = theirs, "-c", "import d20; print(d20.roll('1d20e20+1d6e6>=10'))"
     rows = {
         "a compiled test, with bindings": (lambda: job(ours, "compiled"), lambda: job(theirs, "d20_cached")),
+        "the same, with bindings never seen": (
+            lambda: job(ours, "compiled_new_numbers"),
+            lambda: job(theirs, "d20_cached"),
+        ),
         "`evaluate` on a new text": (lambda: job(ours, "fresh"), lambda: job(theirs, "d20_fresh")),
         "the whole process": (lambda: whole_process(*command), lambda: whole_process(*one_liner)),
         "`chances(3..40, 2..40)`, first call": (lambda: job(ours, "grid"), lambda: job(theirs, "icepool_grid")),
