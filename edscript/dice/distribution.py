@@ -30,6 +30,16 @@ class Distribution:
         return self.lowest + bisect_left([*accumulate(self.chances)], share - 1e-12)
 
 
+def mixture(parts: list[tuple[float, Distribution, int]]) -> Distribution:
+    """Each part has its share, its sums, and a number that is added to them."""
+    lowest = min(sums.lowest + added for _, sums, added in parts)
+    chances = [0.0] * (max(sums.highest + added for _, sums, added in parts) - lowest + 1)
+    for share, sums, added in parts:
+        span = slice(sums.lowest + added - lowest, sums.highest + added - lowest + 1)
+        chances[span] = [before + share * chance for before, chance in zip(chances[span], sums.chances, strict=True)]
+    return Distribution(lowest, chances)
+
+
 def effort(dice: tuple[Die, ...]) -> int:
     """About how many sums `distribution` works out, to charge for before it starts."""
     length, total = 1, 0

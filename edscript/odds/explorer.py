@@ -9,14 +9,15 @@ follows the states and not the paths. Such a block is a single choice to the cod
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from edscript.dice.distribution import Distribution, distribution, effort
+from edscript.dice.distribution import Distribution, distribution, effort, mixture
 from edscript.dice.notation import Die
 from edscript.dice.sources import Throw
 from edscript.errors import Error
 from edscript.journal import ABSENT, clock
-from edscript.odds.worlds import SPAN, Delta, Fingerprint, Undecided
+from edscript.odds.worlds import SEALED, SPAN, Delta, Fingerprint, Undecided
+from edscript.runtime.results import Pool, Result
 from edscript.runtime.run import Jump, Run
-from edscript.runtime.values import Code, Macro, Scope, Value
+from edscript.runtime.values import Code, Macro, NeedsDetail, Scope, Value
 from edscript.syntax import tree
 
 T = TypeVar("T")
@@ -92,7 +93,7 @@ class Explorer:
         try:
             while True:
                 self._at, self._weight = 0, weight
-                run.spend(4 + len(delta) + len(trail))
+                run.spend(5 + 2 * len(delta) + len(trail))
                 journal.begin(everything=True)
                 try:
                     for store, key, value in delta:
@@ -141,6 +142,8 @@ class Explorer:
     def narrow(self, throw: Undecided, total: int | None) -> tuple[int, int]:
         if self.run.explorer is not self:
             raise OuterRoll(throw)
+        if SEALED in throw.values:
+            raise NeedsDetail
 
         def spans() -> list[Option]:
             sums, (low, high) = throw.sums, throw.span
@@ -192,7 +195,7 @@ class Explorer:
                 result = Done(jump.args[1], jump.args[0])
             fingerprint = Fingerprint(base)
             key = fingerprint.of(result), fingerprint.of_changes(journal.changes)
-            run.fuel -= fingerprint.size
+            run.fuel -= fingerprint.size + len(journal.changes)
             if state := reached.get(key):
                 state[0] += self._weight
             else:
@@ -232,7 +235,7 @@ class Explorer:
         journal = self.run.journal
         for store, key, value in delta:
             journal.set(store, key, value)
-        self.run.fuel -= len(delta)
+        self.run.fuel -= 2 * len(delta)
         if done.jump:
             raise Jump(done.jump, done.value)
         return done.value
@@ -240,6 +243,24 @@ class Explorer:
     def part(self, piece: Callable[[], T]) -> T:
         value: T = self._enter(lambda: self._chain(lambda *_: Done(piece()), None, clock()))
         return value
+
+    def blend(self, cause: Throw, roll: Callable[[], Result]) -> Result:
+        def outcomes() -> list[Option]:
+            options = self._chain(lambda *_: Done(roll()), None, clock())
+            if not options:
+                return []
+            weight = sum(share for share, _ in options)
+            parts = [(share / weight, done.value._throw.sums, done.value._pool.offset) for share, (done, _) in options]
+            self.run.spend(sum(len(sums.chances) for _, sums, _ in parts) // 3)
+            done, delta = options[0][1]
+            blended = Result("damage", Pool(floor=done.value._pool.floor), Undecided(self, mixture(parts)))
+            assert isinstance(cause, Undecided)
+            return [
+                (weight, (Done(blended), [*(each for each in delta if each[0] is not cause), (cause, SEALED, True)]))
+            ]
+
+        result: Result = self._enter(outcomes)
+        return result
 
     def loop(self, turn: Callable[[int], bool], alike: int) -> None:
         self._enter(lambda: self._chain(lambda number, _: None if turn(number) else Done(None), None, clock(), alike))

@@ -15,6 +15,7 @@ from edscript.sheets.formula import Formula
 from edscript.sheets.sheet import Sheet
 
 SPAN = "span"
+SEALED = "sealed"  # set on a throw that a blend rests on, which must then be narrowed no further
 Delta = list[tuple[Store, str, object]]  # what to set, to get from one state to another
 
 
@@ -114,7 +115,7 @@ class Fingerprint:
         self.young[store] = len(self.young)
         if isinstance(store, Undecided):
             low, high = store.span
-            return (Fallen, low) if low == high else (store.sums, low, high)
+            return (Fallen, low) if low == high else (store.sums, low, high, SEALED in store.values)
         self.size += 2 + len(store.values) // 2
         held = frozenset([(key, self.of(value)) for key, value in store.values.items()])
         if isinstance(store, Scope):

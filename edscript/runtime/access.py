@@ -17,7 +17,19 @@ from edscript.runtime.pools import dice_of
 from edscript.runtime.results import Result
 from edscript.runtime.run import Explorer, Run
 from edscript.runtime.tables import row_at
-from edscript.runtime.values import Code, Function, Items, Owed, Owned, Scope, Signature, Step, Table, Value
+from edscript.runtime.values import (
+    Code,
+    Function,
+    Items,
+    NeedsDetail,
+    Owed,
+    Owned,
+    Scope,
+    Signature,
+    Step,
+    Table,
+    Value,
+)
 from edscript.sheets.formula import Formula, shifted
 from edscript.sheets.names import COUNTS, KNOWN, canonical
 from edscript.sheets.sheet import Sheet
@@ -56,6 +68,8 @@ def _field_of(run: Run, value: Value, name: str) -> Value:
         message = f"`.{shorten(name)}` is not a field of {kind_of(value)}."
         raise Error("name" if known else "type", message, suggest(name, known, hint))
     if isinstance(value, Result):
+        if name == "damage" and value.damage and run.explorer and not value.damage._pool.dice:
+            raise NeedsDetail  # it is a blend, which has no step or dice of its own
         run.spend(2 + len(value.effects) + (len(value._pool.dice) if name == "dice" else 0))
         return getattr(value, name)
     if isinstance(value, Odds):

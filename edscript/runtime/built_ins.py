@@ -184,6 +184,6 @@ def _copies(run: Run, character: Value, count: Value) -> Value:
 def _standing(run: Run, who: Value) -> Value:
     """Those in a list who are still in the fight: neither unconscious nor dead."""
     sheets = characters(run, who, "`standing`")
-    run.fuel -= len(sheets)
+    run.fuel -= 3 + len(sheets)
     able = [sheet for sheet in sheets if not status(run, sheet).state]
     return Items(able, len(able))

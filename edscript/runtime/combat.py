@@ -50,13 +50,18 @@ def _swing(run: Run, order: Order, targets: list[Sheet]) -> tuple[Result, Result
     if not test.success:
         return test, None, False
     settings = run.edition.settings
-    if settings["attack.steps_per_success"] and (extra := (test.successes or 1) - 1):
-        stance += (
-            (extra * settings["attack.steps_per_success"], f"for {plural(extra, 'extra success', 'extra successes')}"),
-        )
     defeating = LEVELS.get(settings["attack.armor_defeating"])
-    damage = make_roll(run, order, "damage", damage_step, order.using_boost, None, stance, attacker=attacker)
-    return test, damage, defeating is not None and reaches_level(test, defeating)
+    defeats_armor = defeating is not None and reaches_level(test, defeating)
+    per_success = settings["attack.steps_per_success"]
+
+    def roll_damage() -> Result:
+        extra = (test.successes or 1) - 1 if per_success else 0
+        earned = ((extra * per_success, f"for {plural(extra, 'extra success', 'extra successes')}"),) if extra else ()
+        return make_roll(run, order, "damage", damage_step, order.using_boost, None, stance + earned, attacker=attacker)
+
+    if per_success and run.explorer and run.explorer.lumps and not (order.faces or order.totals is not None):
+        return test, run.explorer.blend(test._throw, roll_damage), defeats_armor
+    return test, roll_damage(), defeats_armor
 
 
 def _openings(run: Run, targets: list[Sheet]) -> tuple[tuple[Change, ...], tuple[str, ...]]:

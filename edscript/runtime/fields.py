@@ -1,5 +1,7 @@
 """Reading and changing a sheet's fields: live formulas, and what follows from the edition."""
 
+from collections.abc import Iterable
+
 from edscript.errors import Error, nearest, shorten
 from edscript.journal import ABSENT
 from edscript.limits import exceeded
@@ -11,7 +13,7 @@ from edscript.runtime.run import EDITION, Run
 from edscript.runtime.values import NeedsDetail, Overkill, Owned, Scope, Step, Value, owned
 from edscript.sheets.cells import NONE_WORDS, misfit
 from edscript.sheets.formula import Formula, mentions
-from edscript.sheets.names import ALIASES, ATTRIBUTES, KNOWN, NUMBERS, STEPS, WORKED_OUT, canonical
+from edscript.sheets.names import ALIASES, ATTRIBUTES, COUNTS, KNOWN, NUMBERS, STEPS, WORKED_OUT, canonical
 from edscript.sheets.sheet import Memo, Sheet
 from edscript.syntax import tree
 
@@ -73,10 +75,7 @@ def _work_out(run: Run, sheet: Sheet, field: str, formula: Formula | None) -> Va
         value = storable(field, evaluate(run, sheet, field, formula))
         needs = formula.code.needs
     if run.far_reads == far_reads:
-        if sheet.memo is None or sheet.memo.edition is not run.edition:
-            sheet.memo = Memo(run.edition)
-        sheet.memo.fields[field] = value
-        sheet.memo.needs.update(needs, (field,))
+        _memo(run, sheet, (field, *needs)).fields[field] = value
     return value
 
 
@@ -90,17 +89,33 @@ def _play_field(run: Run, sheet: Sheet, field: str) -> Value:
 
 def read(run: Run, sheet: Sheet, field: str) -> Value:
     """A field as a script sees it, remembering its owner; or ABSENT."""
+    memo = sheet.memo
+    if memo is not None and field in memo.owned and memo.edition is run.top.values[EDITION]:
+        return memo.owned[field]
+    if field in _OF_PLAY and field not in sheet.values:
+        return _play_field(run, sheet, field)
+    far_reads = run.far_reads
     value = raw(run, sheet, field)
-    if type(value) is int:
-        if field in STEPS:
-            return Step(value, sheet, field)
-        value = owned(value, sheet)
-        if field in NUMBERS:
-            value.is_figure = True
+    if type(value) is Step:
+        value = Step(value.number, sheet, field, value.strain, value.riders)
+    elif type(value) is not int:
         return value
-    if isinstance(value, Step):
-        return Step(value.number, sheet, field, value.strain, value.riders)
+    elif field in STEPS:
+        value = Step(value, sheet, field)
+    else:
+        value = owned(value, sheet)
+        value.is_figure = field in NUMBERS
+    # What play has set tends to change again, and each change would then empty the memo.
+    if sheet.key and run.far_reads == far_reads and field not in sheet.values and field not in COUNTS:
+        _memo(run, sheet, (field,)).owned[field] = value
     return value
+
+
+def _memo(run: Run, sheet: Sheet, needs: Iterable[str]) -> Memo:
+    if sheet.memo is None or sheet.memo.edition is not run.edition:
+        sheet.memo = Memo(run.edition)
+    sheet.memo.needs.update(needs)
+    return sheet.memo
 
 
 def require(run: Run, sheet: Sheet, field: str) -> Value:

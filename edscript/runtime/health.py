@@ -29,7 +29,7 @@ class Status:
         self.conditions: list[tuple[str, Condition]] = []  # each with its name as it is printed
         values, figures = sheet.values, sheet.figures
         if values or not figures.keys().isdisjoint(_TROUBLES):
-            run.fuel -= 5
+            run.fuel -= 8
             self.state = fields.state(run, sheet)
             self.wounds = fields.figure(run, sheet, "wounds") or 0
             for name in CONDITIONS:

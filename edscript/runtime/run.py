@@ -28,7 +28,7 @@ AUDIBLE, QUIET, SILENT = range(3)
 class Explorer(Protocol):
     """Exact odds run a piece of code once for each way the dice can fall. These mark where equal states can merge."""
 
-    lumps: bool  # whether damage may become an Overkill
+    lumps: bool  # whether detail may be dropped, by an Overkill or a blend, until something raises NeedsDetail
 
     def part(self, piece: Callable[[], T]) -> T: ...
 
@@ -39,6 +39,9 @@ class Explorer(Protocol):
 
     def loop(self, turn: Callable[[int], bool], alike: int) -> None:
         """The first `alike` turns do not depend on their number."""
+
+    def blend(self, cause: Throw, roll: Callable[[], Result]) -> Result:
+        """One roll that stands for all those that `roll` makes, as it asks more about `cause`."""
 
     def is_untouched(self, throw: Throw) -> bool:
         """Whether it is the throw just made, and nothing has been asked of it."""

@@ -129,4 +129,4 @@ class Owed(NamedTuple):
 
 
 class NeedsDetail(Exception):
-    """Something asked how large an Overkill is, so the question must be worked out again without them."""
+    """Something asked for a detail that `odds` had dropped, so the question must be worked out again with it."""

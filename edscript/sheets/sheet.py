@@ -9,11 +9,12 @@ from edscript.journal import ABSENT, Store, clock
 class Memo:
     """Fields that were worked out under one edition, and the fields that they were worked out from."""
 
-    __slots__ = ("edition", "fields", "needs")
+    __slots__ = ("edition", "fields", "needs", "owned")
 
     def __init__(self, edition: object) -> None:
         self.edition = edition
         self.fields: dict[str, object] = {}
+        self.owned: dict[str, object] = {}  # as a script reads them
         self.needs: set[str] = set()
 
 
