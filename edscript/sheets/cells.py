@@ -56,6 +56,11 @@ def read_text(field: str, text: str, siblings: Container[str]) -> object:
     number = read_number(text.strip())
     if number is not None:
         return number
+    if field in NUMBERS and re.search(r"\d\s*[-/–—−]\s*\d", word) and not any(map(str.isalpha, word)):
+        message = f"`{field}` cannot be {shorten(text)!r}: that could be two figures, a range or arithmetic."
+        raise Error("file", message, "Write the one number that counts.")
+    if field in NUMBERS and re.search(r"/\s*\d*[dw]\d+\b", word):
+        return text  # `16/7/D12` is no division
     return read_dice(text) or _formula(field, text.strip(), siblings) or text
 
 
@@ -104,8 +109,11 @@ def read_cell(field: str, value: object, siblings: Container[str]) -> object:
         value = bool(value)
     if needs := misfit(field, value):
         shown = "so large a number" if type(written) is int and abs(written) > _LARGEST else shorten(repr(written))
-        hint = (
-            "Write a number, a formula such as `dex + 5`, or NA." if field in NUMBERS else "Change it, or leave it out."
-        )
-        raise Error("file", f"`{shorten(field)}` cannot be {shown}: it takes {needs}.", hint)
+        raise Error("file", f"`{shorten(field)}` cannot be {shown}: it takes {needs}.", _hint(field, written))
     return value
+
+
+def _hint(field: str, written: object) -> str:
+    if field in STEPS and isinstance(written, str) and re.search(r"(?i)(?<![a-z])[dw]\d", written):
+        return "Write the step's number, such as `8` or `8/2D6`."
+    return "Write a number, a formula such as `dex + 5`, or NA." if field in NUMBERS else "Change it, or leave it out."
