@@ -3,16 +3,19 @@
 import os
 import re
 from collections.abc import Callable
+from itertools import islice
 
 from edscript.errors import Error, Source, Span, nearest, shorten
 from edscript.sheets.cells import read_cell
 from edscript.sheets.names import ALIASES, KNOWN, field_name
+from edscript.sheets.readers.labels import abbreviated
 from edscript.sheets.sheet import Record
 
 Warn = Callable[[Error], None]
 Where = Callable[[], Span]  # finding a place can be slow, so it waits until there is a mistake
 
 _MOST_WARNINGS = 20
+_MOST_MISTAKES = 50
 _MOST_LABELS_COMPARED = 500
 _LONGEST_LABEL = 200
 _LONG_NAMES = sorted(name for name in (*KNOWN, *ALIASES) if len(name) > 8 and not name.endswith("_value"))
@@ -24,22 +27,25 @@ class Draft:
         self.title = title
         self.span = span
         self.cells: dict[str, tuple[object, Where]] = {}
+        self.mistakes: list[tuple[str, str | None, Where]] = []
+
+    def refuse(self, message: str, hint: str | None, where: Where) -> None:
+        """Reading goes on, so that one run names all the bad cells."""
+        self.mistakes.append((message, hint, where))
 
     def add(self, label: str, value: object, where: Where) -> None:
         field = field_name(label) if len(label) <= _LONGEST_LABEL else ""
         if not field:
-            raise Error(
-                "file", f"`{shorten(label)}` cannot name a field.", "Use a short label with letters in it.", where()
-            )
-        if field == "name":
+            self.refuse(f"`{shorten(label)}` cannot name a field.", "Use a short label with letters in it.", where)
+        elif field == "name":
             if isinstance(value, list | bool):
-                raise Error("file", "A name must be a text.", "Put it in quotes.", where())
+                self.refuse("A name must be a text.", "Put it in quotes.", where)
             self.title = self.title if value is None else str(value).strip() or self.title
         elif field in self.cells and self.cells[field][0] != value:
             message = (
                 f"`{field}` is given twice, as {shorten(repr(self.cells[field][0]))} and as {shorten(repr(value))}."
             )
-            raise Error("file", message, "Keep one of them, or rename the other.", where())
+            self.refuse(message, "Keep one of them, or rename the other.", where)
         else:
             self.cells[field] = value, where
 
@@ -68,6 +74,11 @@ class Drafts:
         records = [Record(draft.title or unnamed, self._fields(draft), draft.span) for draft in self.all]
         if self._warnings > _MOST_WARNINGS:
             self._warn(Error("file", f"{self.source.name} has {self._warnings - _MOST_WARNINGS:,} more warnings."))
+        mistakes = islice((mistake for draft in self.all for mistake in draft.mistakes), _MOST_MISTAKES)
+        placed = sorted(((where(), message, hint) for message, hint, where in mistakes), key=lambda each: each[0][1])
+        if errors := [Error("file", message, hint, span) for span, message, hint in placed]:
+            errors[0]._others = errors[1:]
+            raise errors[0]
         return records
 
     def _fields(self, draft: Draft) -> dict[str, object]:
@@ -76,7 +87,8 @@ class Drafts:
             try:
                 value = fields[field] = self._value(field, written, draft)
             except Error as error:
-                raise Error("file", error.message, error.hint, where()) from None
+                draft.refuse(error.message, error.hint, where)
+                continue
             if field not in KNOWN:
                 self._doubt(field, value, where)
         return fields
@@ -92,5 +104,5 @@ class Drafts:
             self.warn(f"`{field}` is kept as the text {value!r}.", hint, where)
         if field not in self._compared and len(self._compared) < _MOST_LABELS_COMPARED:
             self._compared.add(field)
-            if meant := nearest(field, _LONG_NAMES, 0.88):
+            if meant := abbreviated(field) or nearest(field, _LONG_NAMES, 0.88):
                 self.warn(f"The rules do not read `{field}`.", f"Did you mean `{meant}`?", where)
