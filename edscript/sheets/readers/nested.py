@@ -1,13 +1,12 @@
 """JSON and TOML: one character, a list of them, or an object of them by name."""
 
 import json
-import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from edscript.errors import Error, Source, shorten
-from edscript.sheets.names import KNOWN, field_name
+from edscript.sheets.names import KNOWN, NUMBERS, field_name
 from edscript.sheets.readers.draft import Drafts
 from edscript.text import key_span, read_toml
 
@@ -15,8 +14,13 @@ _GROUPS = frozenset(
     (
         *("attributes", "talents", "skills", "weapons", "spells", "powers", "abilities", "stats", "fields", "steps"),
         *("defense", "defenses", "defence", "defences", "physical_armor", "health", "karma", "combat", "conditions"),
+        *("characteristics", "statistics", "ratings", "recovery", "status", "attribute", "attribute_steps", "info"),
     )
 )
+_PARTIES = ("characters", "party", "character")
+_FIGURE_KEYS = ("step", "value")
+_OF_A_CREATURE = (NUMBERS | _GROUPS) - {"attack", "damage"}  # a weapon has those two as well
+_OWN_KEYS = (KNOWN | _GROUPS) - {"name"}
 _SEARCHED = 100_000  # characters, for where the next character begins
 
 
@@ -26,6 +30,13 @@ class _Object(dict[str, Any]):
     def __init__(self, pairs: list[tuple[str, Any]]) -> None:
         super().__init__(pairs)
         self.pairs = pairs
+
+
+class _Entry(NamedTuple):
+    label: str
+    value: Any
+    path: tuple[str, ...]
+    is_renamed: bool = False  # a known field, which belongs to something else
 
 
 def _pairs(data: dict[str, Any]) -> list[tuple[str, Any]]:
@@ -52,10 +63,27 @@ def read_toml_sheets(source: Source, drafts: Drafts) -> None:
     _read(source, data, drafts)
 
 
+def _field(key: str) -> str:
+    return field_name(key[:200])
+
+
 def _holds_characters(key: str, value: object) -> bool:
-    if field_name(key[:200]) in _GROUPS:
+    if _field(key) in _GROUPS:
         return False
-    return isinstance(value, dict) or (isinstance(value, list) and bool(value) and isinstance(value[0], dict))
+    if isinstance(value, dict):
+        return _field(key) not in NUMBERS or not any(_field(each) in _FIGURE_KEYS for each in value)
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _is_one_character(data: dict[str, Any], others: list[str], holders: list[tuple[str, Any]]) -> bool:
+    if not holders or any(_field(key) in _OWN_KEYS for key in others):
+        return True
+    # A name or a number beside several creatures is the party's own.
+    creatures = sum(
+        isinstance(value, dict) and not _OF_A_CREATURE.isdisjoint(map(_field, value)) for _, value in holders
+    )
+    is_party = creatures > 1 or any(key.lower() in _PARTIES for key, _ in holders)
+    return not is_party and any(_field(key) == "name" or not isinstance(data[key], str) for key in others)
 
 
 def _characters(source: Source, data: Any, drafts: Drafts) -> Iterator[tuple[str, Any]]:
@@ -65,8 +93,7 @@ def _characters(source: Source, data: Any, drafts: Drafts) -> Iterator[tuple[str
         return
     holders = [(key, value) for key, value in _pairs(data) if _holds_characters(key, value)]
     others = [key for key in data if not _holds_characters(key, data[key])]
-    is_flat = any(field_name(key[:200]) in KNOWN | _GROUPS or not isinstance(data[key], str) for key in others)
-    if is_flat or not holders:
+    if _is_one_character(data, others, holders):
         yield from [("", data)] if data else []
         return
     for key in others:
@@ -76,7 +103,7 @@ def _characters(source: Source, data: Any, drafts: Drafts) -> Iterator[tuple[str
     for key, value in holders:
         if isinstance(value, list):
             yield from (("", item) for item in value)
-        elif key.lower() in ("characters", "party"):
+        elif key.lower() in _PARTIES:
             yield from _characters(source, value, drafts)
         else:
             yield key, value
@@ -99,8 +126,11 @@ def _read(source: Source, data: Any, drafts: Drafts) -> None:
         )
         after = after if found < 0 else found + len(name)
         draft = drafts.begin((source, max(found, start), max(found, start) + 1), key)
-        for label, value, path in _flattened(character, ()):
+        for label, value, path, is_renamed in _flattened(character, ()):
             where = partial(key_span, source, path, start)
+            if is_renamed and _field(path[-1]) != "name":
+                message = f"`{shorten('.'.join(path))}` is read as `{_field(label)}`, not as the character's own."
+                drafts.warn(message, "If it is the character's, move it to the top or under `stats`.", where)
             if _has_objects(value):
                 hint = 'Write it as one object of names and numbers: {"Climbing": 8}.'
                 drafts.warn(f"`{shorten(label)}` is a list of objects, and is left out.", hint, where)
@@ -114,19 +144,29 @@ def _has_objects(value: object) -> bool:
     )
 
 
-def _flattened(data: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str, Any, tuple[str, ...]]]:
+def _flattened(data: dict[str, Any], path: tuple[str, ...]) -> Iterator[_Entry]:
     for key, value in _pairs(data):
         if isinstance(value, dict):
-            yield from _flattened(value, (*path, key))
+            yield from _lifted(key, [*_flattened(value, (*path, key))], deep=bool(path))
         else:
-            yield _label(path[-1], key, deep=len(path) > 1) if path else key, value, (*path, key)
+            yield _Entry(key, value, (*path, key))
 
 
-def _label(group: str, key: str, *, deep: bool) -> str:
-    """`"defense": {"physical": 9}` is `physical_defense`; `"talents": {"Climbing": 8}` is `climbing`."""
-    group, key = group[:200], key[:201]
-    for joined in (f"{key} {re.sub('s$', '', group)}", f"{group} {key}"):
-        if field_name(joined) in KNOWN:
-            return joined
-    is_its_own = (deep and field_name(group) not in _GROUPS) or field_name(key) == "name"
-    return f"{group} {key}" if is_its_own else key
+def _lifted(group: str, entries: list[_Entry], *, deep: bool) -> Iterator[_Entry]:
+    """`"talents": {"Climbing": 8}` is `climbing`, but `"familiar": {"str": 2}` is `familiar_str`."""
+    group, fields = group[:200], {_field(entry.label) for entry in entries}
+    is_group = _field(group) in _GROUPS
+    is_its_own = not is_group and (deep or _field(group) in NUMBERS or "step" in fields or not KNOWN.isdisjoint(fields))
+    figure = "step" if "step" in fields else "value" if _field(group) in NUMBERS else None
+    for entry in entries:
+        key, field = entry.label[:201], _field(entry.label)
+        joined = (f"{key} {group.removesuffix('s')}", f"{key} {group}", f"{group} {key}")
+        if known := next((label for label in joined if field_name(label) in KNOWN and field), None):
+            yield entry._replace(label=known)  # `"defense": {"physical": 9}`
+        elif field == figure:
+            yield entry._replace(label=group)
+        elif is_its_own or field == "name":
+            is_renamed = entry.is_renamed or (field in KNOWN and not deep)
+            yield entry._replace(label=f"{group} {key}", is_renamed=is_renamed)
+        else:
+            yield entry
