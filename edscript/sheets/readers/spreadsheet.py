@@ -13,10 +13,12 @@ from typing import NamedTuple
 from edscript.errors import Error, Source, Span, shorten
 from edscript.sheets.cells import NONE_WORDS
 from edscript.sheets.names import ATTRIBUTES, KNOWN, field_name
-from edscript.sheets.readers.draft import Draft, Drafts
+from edscript.sheets.readers.draft import Draft, Drafts, Where
+from edscript.sheets.readers.labels import abbreviated
 
 _DELIMITERS = ",;\t|"
 _NAME_LABELS = ("name", "character_name", "character", "creature", "npc", "charakter")
+_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description", "notizen", "bemerkung")
 _ROWS_TO_JUDGE_BY = 200
 _HIGHEST_USUAL_STEP = 10
 
@@ -27,6 +29,10 @@ class _Row(NamedTuple):
 
     def where(self) -> Span:
         return self.span
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
 
 
 def _rows(source: Source, delimiter: str) -> Iterator[_Row]:
@@ -49,11 +55,12 @@ def _field(label: str) -> str:
 
 
 def _known(labels: Sequence[str]) -> int:
-    return len({field for field in map(_field, labels) if field in KNOWN or field in _NAME_LABELS})
+    fields = (abbreviated(label) or _field(label) for label in labels)
+    return len({field for field in fields if field in KNOWN or field in _NAME_LABELS})
 
 
 def _first_column(rows: list[_Row]) -> int:
-    wide = [row for row in rows if sum(map(bool, row.cells)) > 1] or rows
+    wide = [row for row in rows if row.filled > 1] or rows
     return min((next(at for at, cell in enumerate(row.cells) if cell) for row in wide), default=0)
 
 
@@ -61,14 +68,15 @@ def _scores(source: Source, delimiter: str) -> tuple[int, int]:
     """How many known labels stand in the best row, and how many down the first column."""
     rows: list[_Row] = []
     with suppress(Error):  # the rows before a bad one are enough to judge by, and reading reports it
-        rows += (row for row in islice(_rows(source, delimiter), _ROWS_TO_JUDGE_BY) if sum(map(bool, row.cells)) > 1)
+        rows += (row for row in islice(_rows(source, delimiter), _ROWS_TO_JUDGE_BY) if row.filled > 1)
     first = _first_column(rows)
     across = max((_known(row.cells[:_ROWS_TO_JUDGE_BY]) for row in rows), default=0)
     return across, _known([row.cells[first] for row in rows])
 
 
 def is_spreadsheet(source: Source) -> bool:
-    is_block = len(re.findall(r"[a-zA-Z]: *\d", source.text[:20_000])) > 1
+    pairs = re.findall(r"[a-zA-Z)]:([ \t]*)\d++(?!\t\d)", source.text[:20_000])
+    is_block = len(pairs) > 1 or "\t" in "".join(pairs)
     return not is_block and any(max(_scores(source, delimiter)) for delimiter in _DELIMITERS)
 
 
@@ -84,6 +92,9 @@ def read_csv(source: Source, drafts: Drafts) -> None:
         _by_columns(rows, drafts)
     elif rows:
         _by_rows(rows, across, drafts)
+        if down == across and drafts.all:
+            hint = "If each column is one, add a row for a known field, such as `DEX`."
+            drafts.warn("The labels do not show the layout, so each row is taken as a character.", hint, rows[0].where)
     _doubt_texts(drafts)
     _doubt_attributes(drafts)
 
@@ -93,37 +104,66 @@ def _name_at(labels: Sequence[str]) -> int | None:
     return next((fields.index(label) for label in _NAME_LABELS if label in fields), None)
 
 
+def _spelt_out(label: str, taken: set[str], where: Where, drafts: Drafts) -> str:
+    """The field that `Phys. Def.` means, unless another label has it."""
+    field = abbreviated(label)
+    if not field or field in taken:
+        return label
+    taken.add(field)
+    drafts.warn(f"The label {label!r} is read as `{field}`.", None, where)
+    return field
+
+
+def _is_header(row: _Row) -> bool:
+    cells = row.cells[:_ROWS_TO_JUDGE_BY]
+    return not any(cell[:1].isdigit() for cell in cells) and _name_at(cells) is not None and _known(cells) > 1
+
+
 def _by_rows(rows: list[_Row], known: int, drafts: Drafts) -> None:
     at = next(
         at
         for at, row in enumerate(rows)
-        if _known(row.cells[:_ROWS_TO_JUDGE_BY]) == known and sum(map(bool, row.cells)) > 1
+        if _is_header(row) or (_known(row.cells[:_ROWS_TO_JUDGE_BY]) == known and row.filled > 1)
     )
-    header, body = rows[at], [row for row in rows[at + 1 :] if row.cells != rows[at].cells]
-    labels = [*header.cells]
+    for row in rows[:at]:
+        if row.filled >= rows[at].filled and any(map(str.isdigit, row.cells)):
+            drafts.warn("This row stands above the header, and is left out.", None, row.where)
+    tables = [(rows[at], list[_Row]())]
+    for row in rows[at + 1 :]:
+        if row.cells == tables[-1][0].cells:
+            continue
+        if _is_header(row) or (row.filled > 1 and "name" in map(str.lower, row.cells)):
+            tables.append((row, []))
+        else:
+            tables[-1][1].append(row)
+    for header, body in tables:
+        _table(header, body, drafts, is_alone=len(tables) == len(body) == 1)
+
+
+def _table(header: _Row, body: list[_Row], drafts: Drafts, *, is_alone: bool) -> None:
+    taken = {*map(_field, header.cells)}
+    labels = [_spelt_out(label, taken, header.where, drafts) for label in header.cells]
     named = _name_at(labels)
     if named is None and len(body) > 1:
         raise Error("file", "The header has no name column.", "Head the characters' names with `Name`.", header.span)
     if named is not None:
         labels[named] = "name"
     for row in body:
-        if (
-            len(body) > 1
-            and sum(map(bool, row.cells)) == 1
-            and (named is None or row.cells[named:][:1] in ([], [""]) or len(row.cells) == 1)
-        ):
+        if row.filled == 1 and not is_alone:
             drafts.warn(f"The row {shorten(max(row.cells))!r} is no character, and is left out.", None, row.where)
             continue
         draft = drafts.begin(row.span)
         for column, cell in enumerate(row.cells):
             if cell and column >= len(labels):
                 hint = "Give its column a heading, or put quotes around a cell that holds the delimiter."
-                raise Error("file", f"The cell {shorten(cell)!r} is beyond the header's last column.", hint, row.span)
+                draft.cells.clear()  # they may have shifted, so their mistakes would mislead
+                draft.refuse(f"The cell {shorten(cell)!r} is beyond the header's last column.", hint, row.where)
+                break
             if cell and not re.search(r"\w", labels[column]):
                 drafts.warn(f"The cell {shorten(cell)!r} has no heading, and is left out.", None, row.where)
             elif cell:
                 draft.add(labels[column], cell, row.where)
-        if not draft.title and len(body) > 1:
+        if not draft.title and not is_alone:
             drafts.warn("This row has no name, so it takes the file's.", None, row.where)
 
 
@@ -134,8 +174,9 @@ def _by_columns(rows: list[_Row], drafts: Drafts) -> None:
     if named is None and _field(body[0].cells[first]) not in KNOWN and not re.search(r"\d", "".join(body[0].cells)):
         named = 0  # the names stand above the columns, beside an empty corner or a word such as "Field"
     columns: dict[int, Draft] = {}
+    taken = {_field(row.cells[first]) for row in body}
     for at, row in enumerate(body):
-        label = "name" if at == named else row.cells[first]
+        label = "name" if at == named else _spelt_out(row.cells[first], taken, row.where, drafts)
         for column, cell in enumerate(row.cells[first + 1 :]):
             if cell and not label:
                 drafts.warn(f"The cell {shorten(cell)!r} has no label, and is left out.", None, row.where)
@@ -143,7 +184,13 @@ def _by_columns(rows: list[_Row], drafts: Drafts) -> None:
                 if column not in columns:
                     columns[column] = Draft("", body[named or 0].span)
                 columns[column].add(label, cell, row.where)
-    drafts.all += (columns[column] for column in sorted(columns))
+    for _, draft in sorted(columns.items()):
+        has_figures = any(str(cell)[:1].isdigit() for cell, _ in draft.cells.values())
+        if len(columns) > 1 and (_field(draft.title) in _REMARKS or not (draft.title or has_figures)):
+            column_name = f"The column {shorten(draft.title)!r}" if draft.title else "A column without a name"
+            drafts.warn(f"{column_name} holds remarks, and is left out.", None, body[named or 0].where)
+        else:
+            drafts.all.append(draft)
     for draft in drafts.all[1:]:
         if not draft.title:
             drafts.warn("A column has no name, so it takes the file's.", None, partial(lambda span: span, draft.span))
