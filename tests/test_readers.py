@@ -94,6 +94,7 @@ def test_csv_as_spreadsheets_save_it(load, text, delimiter, encoding, title):
     [
         ("Name,DEX,PD\nMira,7,9\nFoes,,\nJörg,5,8", ":3:1: The row 'Foes'"),
         ("Name,DEX,PD\nMira,7,9\nJörg,5,8\nUpdated 2024,,,,", ":4:1: The row"),
+        ("Name,DEX,PD\nMira,7,9\nJörg,5,8\nTotal,12,17", ":4:1: The row 'Total'"),
         ("Name,DEX Step,Phys. Def.\nMira,7,9\nJörg,5,8", "is read as `physical_defense`"),
         ("Name,Mira,Jörg\nDEX Step,7,5\nPhys. Def.,9,8", "is read as `dex`"),
         ("Name,Mira,Jörg,Notes\nDEX,7,5,with boots\nPD,9,8,", "'Notes' holds remarks"),
@@ -106,6 +107,14 @@ def test_csv_warns(load, text, warning):
 
 def test_csv_says_when_it_guesses_the_layout(load):
     check(load("Name,Mira,Thag\nMelee,7,5\nBow,6,8", "csv"), {"melee": {}, "bow": {}}, "layout")
+
+
+def test_csv_says_when_labels_became_names(load):
+    check(load("Mira,Name\n7,DEX\n6,STR", "csv"), {"dex": {}, "str": {}}, "layout")
+
+
+def test_a_nameless_character_among_others_is_said(load):
+    check(load('[{"name": "Mira", "dex": 7}, {"dex": 5}]', "json"), {"mira": {}, "sheet": {"dex": 5}}, "no name")
 
 
 def test_csv_says_when_attributes_look_like_values(load):
@@ -179,6 +188,10 @@ def test_fourth_edition_blocks(load):
         ("Actions: 2; Bite: 9 (8), Tail\nSwipe: 7 (6)", {"tail_swipe": 7}, None),
         ("Actions: 1; Bite: 9 (8, Poison:\n5), Tail: 7 (6)", {"damage": 8, "tail": 7}, None),
         ("Actions: 1; Gaze: 12 (special), Bite: 9 (8)", {"attack": 12, "bite": 9}, "no `damage`"),
+        ("Actions: 1; Bite: 9 (8) plus poison, Tail: 7 (6)", {"damage": 8, "tail": 7}, None),
+        ("Actions: 1; quick bite: 9 (8), tail swipe: 7 (6)", {"quick_bite": 9, "tail_swipe": 7}, None),
+        ("Actions: 1; Bite 9 (8), Tail 7 (6)", {"actions": 1, "attack": 9, "tail_damage": 6}, None),
+        ("Sword: 12 (14)", {"sword": 12}, "kept as `sword_note`"),
         ("Physical Defense 7\nDeath Rating = 34", {"physical_defense": 7, "death_rating": 34}, None),
         ("TOU: 4 PER 6, WIL 8/2D6", {"tou": 4, "per": 6, "wil": 8}, None),
         ("Fury (2) Resist Pain (3)", {"fury": 2, "resist_pain": 3}, None),

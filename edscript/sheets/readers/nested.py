@@ -136,6 +136,8 @@ def _read(source: Source, data: Any, drafts: Drafts) -> None:
                 drafts.warn(f"`{shorten(label)}` is a list of objects, and is left out.", hint, where)
             elif value != "":
                 draft.add(label, value if isinstance(value, list | str | int | float | None) else str(value), where)
+        if not draft.title and character is not data and data != [character]:
+            drafts.warn("This character has no name, so it takes the file's.", None, partial(source.line_at, start))
 
 
 def _has_objects(value: object) -> bool:

@@ -19,6 +19,7 @@ from edscript.sheets.readers.labels import abbreviated
 _DELIMITERS = ",;\t|"
 _NAME_LABELS = ("name", "character_name", "character", "creature", "npc", "charakter")
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks", "description", "notizen", "bemerkung")
+_TOTALS = ("total", "totals", "sum", "average", "summe", "gesamt")
 _ROWS_TO_JUDGE_BY = 200
 _HIGHEST_USUAL_STEP = 10
 
@@ -92,8 +93,9 @@ def read_csv(source: Source, drafts: Drafts) -> None:
         _by_columns(rows, drafts)
     elif rows:
         _by_rows(rows, across, drafts)
-        if down == across and drafts.all:
-            hint = "If each column is one, add a row for a known field, such as `DEX`."
+        has_labels_as_names = _known([draft.title for draft in drafts.all[:_ROWS_TO_JUDGE_BY]]) > across
+        if drafts.all and (down == across or has_labels_as_names):
+            hint = "If each column is one, put the labels in the first column, with a known one such as `DEX`."
             drafts.warn("The labels do not show the layout, so each row is taken as a character.", hint, rows[0].where)
     _doubt_texts(drafts)
     _doubt_attributes(drafts)
@@ -137,6 +139,8 @@ def _by_rows(rows: list[_Row], known: int, drafts: Drafts) -> None:
         else:
             tables[-1][1].append(row)
     for header, body in tables:
+        if not body and len(tables) > 1:
+            drafts.warn("This row is taken as a header, but no character follows it.", None, header.where)
         _table(header, body, drafts, is_alone=len(tables) == len(body) == 1)
 
 
@@ -149,8 +153,9 @@ def _table(header: _Row, body: list[_Row], drafts: Drafts, *, is_alone: bool) ->
     if named is not None:
         labels[named] = "name"
     for row in body:
-        if row.filled == 1 and not is_alone:
-            drafts.warn(f"The row {shorten(max(row.cells))!r} is no character, and is left out.", None, row.where)
+        first = next(filter(None, row.cells))
+        if not is_alone and (row.filled == 1 or first.lower().rstrip(":") in _TOTALS):
+            drafts.warn(f"The row {shorten(first)!r} is no character, and is left out.", None, row.where)
             continue
         draft = drafts.begin(row.span)
         for column, cell in enumerate(row.cells):

@@ -31,7 +31,7 @@ _HEADINGS = frozenset(
     )
 )
 _STEP = rf"(\d++)(?: ?/ ?{DICE})?+"
-_STRIKE = re.compile(rf"{_STEP}(?: ?\((?:{_STEP}(?![dDwW]\d))?[,;]? ?([^()]*)\))?")
+_STRIKE = re.compile(rf"{_STEP}(?: ?\((?:{_STEP}(?![dDwW]\d))?[,;]? ?([^()]*)\)([^\d:]*))?")
 _AS_PAIRS = "Figures are read as `Label: value`."
 
 
@@ -178,17 +178,18 @@ class _Block:
         is_remark = number and field in NUMBERS and rest[:1].isalpha() and value[number.end()] == " "
         if number and (is_remark or rest.startswith("(")):
             self.draft.add(f"{field} note", rest, pair.where)
-            if field in NUMBERS or re.search(r"\w: ?\d", rest):
+            if field in NUMBERS or re.search(r"^\(\d|\w: ?\d", rest):
                 message = f"`{field}` is read as {number[0]}; {shorten(rest)!r} is kept as `{field}_note`."
                 self.warn(message, None, pair.where)
             rest = ""
-        elif field not in NUMBERS and re.search(r"\w: ?\d", value):
+        elif field not in NUMBERS and (re.search(r"\w: ?\d", value) or POWER.search(rest)):
             self.warn(f"`{field}` is kept as the text {shorten(value)!r}.", _AS_PAIRS, pair.where)
         self.draft.add(field, number[0] if number and not rest else value, pair.where)
 
     def _add_strike(self, pair: Pair, strike: re.Match[str]) -> None:
         """`Claws x2: 17 (14)`. The first one is also the creature's `attack` and `damage`."""
-        step, damage, note = strike.groups()
+        step, damage, inside, after = strike.groups("")
+        note = f"{inside} {after}".strip()
         times = TIMES.search(pair.label)
         name = pair.label[: times.start()] if times else pair.label
         cells = {name: step, f"{name} damage": damage, f"{name} note": note, f"{name} count": times and times[1]}

@@ -113,6 +113,8 @@ def _regular(text: str) -> str:
     """`DEX (13): 6`, `2 x Claws: 17 (14)` and `Death Rating 34` in the usual form."""
     text = _VALUE_THEN_STEP.sub(r"\1 value: \2 \1:", text)
     text = _TIMES_FIRST.sub(r"\1\3 x\2:", text)
+    if text.lower().startswith("actions"):
+        text = re.sub(r"([;,] ?[^\W\d][^\d:;,()]{0,40}(?:[x×] ?\d)?) (?=\d+ ?\(\d)", r"\1: ", text)
     return _NO_COLON.sub(_with_colon, text)
 
 
@@ -131,8 +133,12 @@ def _split(between: str) -> tuple[str, str] | None:
     if found:
         end = (_BRACKET.match(between, found.end()) or found).end()
         label = re.sub(r"^(?:or|and) ", "", between[end:].lstrip(" ,;."))
-        if label[:1].isupper() or (label and letters(label) in LABELS) or (label[:1].isalpha() and " " not in label):
+        is_own = label[:1].isalpha() and (" " not in label or (between[end] == ";" and _is_label(label)))
+        if label[:1].isupper() or (label and letters(label) in LABELS) or is_own:
             return between[:end], label
+        if re.match(r"[^,;]*[,;] ?[^\W\d][\w ×]*$", between[end:]) and between[end - 1] == ")":
+            label = re.split("[,;]", between[end:])[1]  # `9 (8) plus poison, tail swipe`
+            return between.removesuffix(label), label.strip()
     at = known_ending(between)
     return None if at is None else (between[:at], between[at:])
 
