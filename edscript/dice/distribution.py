@@ -42,7 +42,7 @@ def mixture(parts: list[tuple[float, Distribution, int]]) -> Distribution:
 
 def effort(dice: tuple[Die, ...]) -> int:
     """About how many sums `distribution` works out, to charge for before it starts."""
-    length, total = 1, 0
+    length, total = 1, 12 * sum(sides for sides, _ in set(dice))  # for the lists that the widest dice need
     tail = max((sides * _WAVES // (sides.bit_length() - 1) for sides, bonus in set(dice) if bonus), default=0)
     for (sides, _), number in Counter(dice).items():
         total += number * (length + tail) + sides * number * (number + 1) // 2

@@ -148,7 +148,7 @@ class Explorer:
         def spans() -> list[Option]:
             sums, (low, high) = throw.sums, throw.span
             if total is None:
-                self.run.spend((high - low) // 2)
+                self.run.spend(high - low)
                 shares = [(sums.chances[each - sums.lowest], (each, each)) for each in range(low, high + 1)]
             else:
                 above = sums.at_least(total)

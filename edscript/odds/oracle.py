@@ -1,7 +1,7 @@
 """Answers `odds` and `simulate`."""
 
 from collections.abc import Callable, Hashable
-from typing import Any
+from typing import Any, TypeVar
 
 from edscript.dice.notation import Dice
 from edscript.dice.sources import Seeded
@@ -15,6 +15,8 @@ from edscript.runtime.results import Result
 from edscript.runtime.run import SILENT, Run
 from edscript.runtime.values import Items, NeedsDetail, Owned, Step, Value
 from edscript.sheets.sheet import Sheet
+
+T = TypeVar("T")
 
 # Paths less likely than a cutoff are dropped. If together they come to more than _MOST_LOST, the next one is tried.
 _CUTOFFS = (1e-16, 1e-30, 1e-100, 1e-300)
@@ -107,7 +109,7 @@ def _settle(run: Run, ask: Callable[[], Value]) -> Tally:
     lumps = True
     cutoffs = [*_CUTOFFS]
     while cutoffs:
-        run.spend(60)
+        run.spend(150)
         try:
             tally = _explore(run, ask, cutoffs[0], lumps=lumps)
         except NeedsDetail:
@@ -123,13 +125,22 @@ def _settle(run: Run, ask: Callable[[], Value]) -> Tally:
     raise exceeded(run.limits, "exact_work")
 
 
+def _with_room(work: Callable[[], T]) -> T:
+    return work()
+
+
+# CPython keeps frames in small chunks, and maps and unmaps one whenever calls cross its end. Deep calls that are
+# repeated can spend a third of their time so. A frame this large gets a chunk with room for all the calls above it.
+_with_room.__code__ = _with_room.__code__.replace(co_stacksize=33_000)
+
+
 class Oracle:
     def exact(self, run: Run, ask: Callable[[], Value], question: str) -> Odds:
         budget, set_aside = run.budget, max(0, run.fuel - run.limits.exact_work)
         if set_aside:
             run.budget, run.fuel = "exact_work", run.limits.exact_work
         try:
-            return _settle(run, ask).odds(0, question)
+            return _with_room(lambda: _settle(run, ask)).odds(0, question)
         except Error:
             if run.fuel < 0:
                 too_large = exceeded(run.limits, run.budget)

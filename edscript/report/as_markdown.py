@@ -1,7 +1,7 @@
 """Output as Markdown in which users' text stays text: it formats nothing, links nowhere and mentions nobody."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from edscript.markup import BREAK, escape, guard_start, inert
 from edscript.report.display import entry_lines, is_aligned
@@ -82,22 +82,25 @@ def _without_faces(entry: Entry) -> str:
     return "\n".join(_line([("", "…") if style == "work" else (style, text) for style, text in line]) for line in lines)
 
 
-def markdown(entries: Sequence[Entry], limit: int | None) -> str:
-    text = "\n".join(map(block, entries))
-    if limit is None or len(text) <= limit:
-        return text
-    blocks = [*map(_without_faces, entries)]
-    if len(text := "\n".join(blocks)) <= limit:
-        return text
-    # The last entry is the result. Before it come as many of the latest ones as fit.
-    note = f"*({len(blocks) - 1} earlier left out)*\n" if blocks[1:] and limit > 80 else ""
-    room = limit - len(note)
-    kept = [blocks[-1] if len(blocks[-1]) <= room else _fitted(entries[-1], room)]
-    room -= len(kept[0])
-    for earlier in blocks[-2::-1]:
-        room -= len(earlier) + 1
+def _latest_that_fit(entries: Sequence[Entry], render: Callable[[Entry], str], room: int) -> list[str]:
+    kept: list[str] = []
+    for entry in reversed(entries):
+        text = render(entry)
+        room -= len(text) + bool(kept)
         if room < 0:
             break
-        kept.append(earlier)
-    left_out = len(blocks) - len(kept)
-    return (f"*({left_out} earlier left out)*\n" if note and left_out else "") + "\n".join(reversed(kept))
+        kept.append(text)
+    return kept[::-1]
+
+
+def markdown(entries: Sequence[Entry], limit: int | None) -> str:
+    if limit is None:
+        return "\n".join(map(block, entries))
+    for render in (block, _without_faces):
+        if len(kept := _latest_that_fit(entries, render, limit)) == len(entries):
+            return "\n".join(kept)
+    # The last entry is the result. Before it come as many of the latest ones as fit.
+    note = "*({} earlier left out)*\n" if entries[1:] and limit > 80 else ""
+    room = limit - len(note.format(len(entries)))
+    kept = _latest_that_fit(entries, _without_faces, room) or [_fitted(entries[-1], room)]
+    return note.format(len(entries) - len(kept)) + "\n".join(kept)

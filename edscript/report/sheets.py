@@ -47,7 +47,7 @@ def _status(sheet: SheetView, look: Look) -> list[Part]:
     taken, wounds, karma = fields.get("damage_taken") or 0, fields.get("wounds") or 0, fields.get("karma_points")
     rating = fields.get("unconsciousness_rating") or fields.get("death_rating")
     health, damage = ("", ""), str(taken)
-    if isinstance(rating, int) and isinstance(taken, int):
+    if isinstance(rating, int) and rating > 0 and isinstance(taken, int):
         share = max(0.0, 1 - taken / rating)
         # The bar is only full when unhurt, and only empty when down.
         left = min(_BAR - (taken > 0), max(share > 0, round(share * _BAR)))

@@ -93,6 +93,7 @@ def settled(run: Run, amount: Number) -> Number:
         raise exceeded(run.limits, "number")
     if type(amount) is int:
         return amount
+    run.fuel -= 2
     short = float(f"{amount:.12g}")
     if abs(short - amount) <= abs(amount) * 1e-14:
         amount = short

@@ -40,7 +40,7 @@ class Script:
         compiler = Compiler()
         self.tree = parse(self.source, limits)
         self.codes = [(node, statement(compiler, node)) for node in self.tree.statements]
-        self.size = compiler.size
+        self.size = compiler.size + 4 * len(self.source.text)  # parsing is work too
         # Without a block or a file, nothing in a short script can recurse.
         text = self.source.text
         self.is_shallow = len(text) < _SHORT and "{" not in text and "include" not in text.lower()
@@ -113,7 +113,7 @@ def _fetch(run: Run, written: str, asker: Source) -> _Included:
     known: dict[str, _Included] = run.scripts
     identity = _identity(source)
     if identity not in known:
-        run.spend(5 * len(source.text))
+        run.spend(len(source.text))
         known[identity] = _Included(Script(source, run.limits))
     if known[identity].entered:
         circle = [each.script.source.name for each in known.values() if each.entered]

@@ -79,7 +79,7 @@ def view(run: Run, value: Value) -> object:
 def size_of(shown: object) -> int:
     """About how many characters it takes to print."""
     if isinstance(shown, str):
-        return len(shown) + 1
+        return len(shown) + 1 + 40 * shown.count("\n")  # each line is work to lay out
     if isinstance(shown, Result):
         return printed_size(shown)
     if isinstance(shown, SheetView):
@@ -112,7 +112,7 @@ def _mean_and_usual(run: Run, pool: Pool, dice: Dice) -> tuple[float, tuple[int,
     work = effort(pool.dice)
     if work > _MOST_EFFORT and not lifted:
         return dice.mean, None
-    run.spend(work // 4)
+    run.spend(work // 3)
     sums = distribution(pool.dice)
     lift = sum(chance * (lifted - above) for above, chance in enumerate(sums.chances[:lifted]))
     low, high = (sums.quantile(share) + pool.offset for share in ((1 - USUAL_SHARE) / 2, (1 + USUAL_SHARE) / 2))
