@@ -77,7 +77,7 @@ def add(run: Run, terms: Sequence[Value], signs: Sequence[int], is_step: bool = 
     if groups:
         dice = Dice(tuple(groups), modifier)
         if has_sheet_number or (rolled_by and not isinstance(terms[0], Dice)):
-            raise _step_or_total(whole(total, "A sum with dice"), dice, rolled_by)
+            raise _step_or_total(whole(total, "A sum with dice"), dice, rolled_by, has_sheet_number)
         return Dice(dice.groups, modifier + whole(total, "A sum with dice"))
     if owner and type(total) is int:
         total = owned(total, owner)
@@ -99,12 +99,12 @@ def _cannot_subtract(term: Step | Dice) -> Error:
     return Error("type", "Dice that nobody rolled cannot be subtracted.", f"Write `(roll {shorten(str(term))})`.")
 
 
-def _step_or_total(amount: int, dice: Dice, verb: str) -> Error:
+def _step_or_total(amount: int, dice: Dice, verb: str, is_sheets: bool) -> Error:
     verb, text = verb and verb + " ", shorten(str(dice))
     hint = f"For a step with extra dice write `{verb}step {amount} + {text}`; to add to the total, "
     hint += f"`{verb}{text} {'-' if amount < 0 else '+'} {abs(amount)}`."
-    if verb:
-        hint += " A sheet's number is added to the total with `flat`."
+    if verb and is_sheets:
+        hint += " To keep the sheet's name, put `step` before it, or give it with `flat`."
     return Error("type", f"The {amount} could be a step, or a number to add to the dice.", hint)
 
 

@@ -9,10 +9,11 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import is_searching
+from prompt_toolkit.filters import is_done, is_searching
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import ConditionalContainer
 from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
@@ -167,5 +168,9 @@ def line_editor(session: Session) -> PromptSession[str]:
         color_depth=ColorDepth.DEPTH_1_BIT if os.environ.get("NO_COLOR") else None,
         reserve_space_for_menu=4,
     )
+    # As it comes, the toolbar stays hidden on a terminal that does not report its cursor's position.
+    for part in editor.layout.walk():
+        if isinstance(part, ConditionalContainer) and getattr(part.content, "style", "") == "class:bottom-toolbar":
+            part.filter = ~is_done
     editor.default_buffer.on_text_changed += lambda _: shown.clear()
     return editor

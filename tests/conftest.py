@@ -1,0 +1,63 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+# The command is the checkout's code, whatever else is installed.
+COMMAND = (sys.executable, "-m", "edscript")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def environment(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    launcher = home / "edscript"
+    launcher.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m edscript "$@"\n')
+    launcher.chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("NO_COLOR", "COLUMNS", "LC_ALL", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE"):
+            patch.delenv(name, raising=False)
+        for name, value in {"XDG_CACHE_HOME": home, "XDG_STATE_HOME": home, "PYTHONPATH": ROOT}.items():
+            patch.setenv(name, str(value))
+        patch.setenv("PYTHONPYCACHEPREFIX", str(home / "bytecode"))
+        patch.setenv("PYTHONIOENCODING", "utf-8")
+        patch.setenv("TERM", "xterm")
+        patch.setenv("PATH", f"{home}{os.pathsep}{os.environ['PATH']}")
+        yield
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the command in an empty folder. No run may end in a traceback."""
+
+    def run(*arguments, stdin="", status=0, cwd=tmp_path, **options):
+        done = subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            input=stdin,
+            cwd=cwd,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def snapshot():
+    """Compares a text with a file. UPDATE=1 writes the file instead."""
+
+    def compare(path, text):
+        path = ROOT / path
+        if os.environ.get("UPDATE"):
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        assert text == path.read_text(encoding="utf-8")
+
+    return compare
