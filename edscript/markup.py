@@ -32,3 +32,8 @@ def escape_line(text: str) -> str:
 def code(text: str) -> str:
     """An inline code span."""
     return "`" + inert(" ".join(text.split())).replace("`", "'") + "`"
+
+
+def fenced(lines: list[str]) -> str:
+    body = re.sub("`(?=`)", f"`{BREAK}", inert("\n".join(lines)))
+    return f"```\n{body}\n```"

@@ -1,9 +1,8 @@
 """Output as Markdown in which users' text stays text: it formats nothing, links nowhere and mentions nobody."""
 
-import re
 from collections.abc import Callable, Sequence
 
-from edscript.markup import BREAK, escape, guard_start, inert
+from edscript.markup import escape, fenced, guard_start
 from edscript.report.display import entry_lines, is_aligned
 from edscript.report.lines import Line, Look, plain
 from edscript.runtime.results import Entry, Said, Shown
@@ -27,8 +26,7 @@ def _is_fenced(entry: Entry) -> bool:
 
 
 def _fenced(lines: Sequence[Line]) -> str:
-    body = "\n".join(re.sub("`(?=`)", f"`{BREAK}", inert(plain(line))) for line in lines)
-    return f"```\n{body}\n```"
+    return fenced([*map(plain, lines)])
 
 
 def block(entry: Entry, bullet: str = "") -> str:

@@ -142,13 +142,14 @@ def odds_lines(odds: Odds, look: Look) -> list[Line]:
         summary = f"Chance {chance_text(odds)}"
     else:
         summary = f"{len(odds.outcomes):,} outcomes" + ("" if odds.exact else f", each +/- {odds.margin * 100:.1f}")
+    result, basis = ("result", summary), ("dim", f" ({_basis(odds)})")
     notes = odds._question.notes if isinstance(odds._question, Heading) else ()
     if isinstance(odds._question, Heading) and odds._question.against and odds._question.against.bands.past_table:
         notes += ("the level table has ended, so its last row's distances are kept",)
     return [
         *paragraph(question_text(odds), look, style="bold"),
         *_with_bars(rows, shares, [1, 2, 3], look, max(shares)),
-        [("result", summary), ("dim", f" ({_basis(odds)})")],
+        *([[result, basis]] if len(summary + basis[1]) <= look.width else [[result], [basis]]),
         *(line for note in notes for line in paragraph(f"({note})", look, style="dim")),
     ]
 

@@ -21,6 +21,7 @@ class Look(NamedTuple):
     width: int = 80
     unicode: bool = True
     colour: bool = False
+    wraps: bool = False  # only on a terminal, so that a pipe gets one line for each roll
 
 
 def shade(share: float) -> str:
@@ -101,6 +102,29 @@ def paragraph(text: str, look: Look, indent: str = "", style: str = "") -> list[
     return lines
 
 
+def _padded(style: str, pad: str, text: str, gap: str) -> Line:
+    # A shade fills its cell. Any other style stays on the text, as Markdown's emphasis must.
+    return [(style, pad + text), ("", gap)] if style.startswith("shade") else [("", pad), (style, text), ("", gap)]
+
+
+def broken(line: Line, width: int) -> list[Line]:
+    """A long line broken at its spaces, where a terminal would break it inside a word."""
+    if width_of(plain(line)) <= width:
+        return [line]
+    lines: list[Line] = [[]]
+    used = 0
+    for style, text in line:
+        for word in re.findall(r"[^ ]+ *| +", text):
+            size = width_of(word.rstrip())
+            # A word is never parted from the punctuation that follows it.
+            if size and used + size > width - 2 and used > 4 and lines[-1][-1][1].endswith(" "):
+                lines.append([("", "    ")])
+                used = 4
+            lines[-1].append((style, word))
+            used += width_of(word)
+    return lines
+
+
 def columns(
     rows: Sequence[Sequence[Part]], right: Iterable[int] = (), indent: str = "  ", gap: str = "  "
 ) -> list[Line]:
@@ -116,7 +140,7 @@ def columns(
         for at, (style, text) in enumerate(row):
             if widths[at]:
                 pad = " " * (widths[at] - width_of(text))
-                line += [(style, pad + text), ("", gap)] if at in flush_right else [(style, text), ("", pad + gap)]
+                line += _padded(style, pad, text, gap) if at in flush_right else [(style, text), ("", pad + gap)]
         while line and not line[-1][1].strip():
             line.pop()
         lines.append(line)

@@ -153,9 +153,15 @@ def result_lines(result: Result) -> list[Line]:
     return lines
 
 
+def _group_name(names: tuple[str, ...]) -> str:
+    """Copies as "Ork 1, 2, 4"."""
+    stems, numbers = zip(*(name.rpartition(" ")[::2] for name in names), strict=True)
+    return f"{stems[0]} {', '.join(numbers)}".lstrip() if len(set(stems)) == 1 else ", ".join(names)
+
+
 def initiative_lines(order: Initiative, look: Look) -> list[Line]:
-    names = [", ".join(turn.names) for turn in order.turns]
-    room = min(max(map(len, names), default=0), look.width // 3)
+    names = [_group_name(turn.names) for turn in order.turns]
+    room = min(max(map(len, names), default=0), look.width // 2)
     lines: list[Line] = [[("user", one_line(order.label)), ("", ": ")] if order.label else []]
     lines[0].append(("bold", "Initiative"))
     rows = [

@@ -10,19 +10,19 @@ from edscript.rules.edition import CONDITIONS
 from edscript.rules.levels import Level
 from edscript.runtime import fields, names
 from edscript.runtime.answers import Odds
-from edscript.runtime.arithmetic import add
+from edscript.runtime.arithmetic import add, unsplit_sum
+from edscript.runtime.characters import keeps_copies
 from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.kinds import kind_of, number, settled, whole, wrong_kind
 from edscript.runtime.pools import dice_of
 from edscript.runtime.results import Result
-from edscript.runtime.run import Explorer, Run
+from edscript.runtime.run import Run
 from edscript.runtime.tables import row_at
 from edscript.runtime.values import (
     Code,
     Function,
     Items,
     NeedsDetail,
-    Owed,
     Owned,
     Scope,
     Signature,
@@ -31,7 +31,7 @@ from edscript.runtime.values import (
     Value,
 )
 from edscript.sheets.formula import Formula, shifted
-from edscript.sheets.names import COUNTS, KNOWN, canonical
+from edscript.sheets.names import COUNTS, KNOWN, MISTAKEN_FOR, canonical
 from edscript.sheets.sheet import Sheet
 from edscript.syntax import tree
 from edscript.text import plural, series
@@ -149,8 +149,13 @@ def _let(compiler: Compiler, node: tree.Let) -> Code:
     assert node.value
     name, value = node.name.name, compiler(node.value)
 
+    is_in_file = node.span[0].path is not None
+
     def let(run: Run, scope: Scope) -> Value:
-        run.journal.set(scope, name, value(run, scope))
+        made = value(run, scope)
+        if is_in_file and run.keeps_play and scope is run.top and keeps_copies(run, node.name, made):
+            return None
+        run.journal.set(scope, name, made)
         return None
 
     return let
@@ -174,11 +179,7 @@ def _assign(compiler: Compiler, node: tree.Assign) -> Code:
 
     def assign(run: Run, scope: Scope) -> Value:
         new = value(run, scope)
-        if (
-            running_total
-            and run.explorer
-            and _owe(run, run.explorer, names.holder(scope, running_total), running_total, new)
-        ):
+        if running_total and run.explorer and _owe(run, names.holder(scope, running_total), running_total, new):
             return None
         try:
             setter(run, scope, (lambda old: add(run, (old(), new), signs)) if sign else lambda old: new, new)
@@ -202,20 +203,11 @@ def _as_increase(node: tree.Assign) -> tree.Assign:
     return node._replace(sign=1, value=roll) if is_fixed and isinstance(roll, tree.Order) else node
 
 
-def _owe(run: Run, explorer: Explorer, scope: Scope | None, name: str, roll: Value) -> bool:
-    """Inside `odds`, a sum of rolls is one larger roll, so a running total need not be split until it is read."""
-    before = scope.values[name] if scope else None
-    if type(before) is int:
-        before = Owed(before, ())
-    if not (scope and isinstance(before, Owed) and isinstance(roll, Result) and explorer.is_untouched(roll._throw)):
-        return False
-    pool = roll._pool
-    if pool.floor is not None and len(pool.dice) + pool.offset < pool.floor:
-        return False
-    run.spend(len(before.dice))
-    number = int(settled(run, before.number + pool.offset))
-    run.journal.set(scope, name, Owed(number, tuple(sorted(before.dice + pool.dice))))
-    return True
+def _owe(run: Run, scope: Scope | None, name: str, roll: Value) -> bool:
+    total = scope and unsplit_sum(run, scope.values[name], roll)
+    if scope and total:
+        run.journal.set(scope, name, total)
+    return bool(total)
 
 
 def _setter(compiler: Compiler, node: tree.Node, sign: int = 0, *, may_make: bool = False) -> Setter:
@@ -267,9 +259,14 @@ def _field_setter(base: Code, node: tree.Field, sign: int) -> Setter:
             raise wrong_kind("Setting a field", "a character", sheet, hint if isinstance(sheet, Items) else None)
         if field not in KNOWN and sheet.stored(field) is ABSENT and not run.hushed:
             run.spend(200)
-            if meant := nearest(field, (*CONDITIONS, "wounds", "damage_taken", "karma_points"), 0.8):
+            if meant := MISTAKEN_FOR.get(field) or nearest(
+                field, (*CONDITIONS, "wounds", "damage_taken", "karma_points"), 0.8
+            ):
                 message = f"`{field}` is a new field, which the rules do not read."
                 run.warn(Error("name", message, f"Did you mean `{meant}`?", node.name.span))
+        if sign and field == "damage" and not run.hushed:
+            message = "This changes the step of the damage that it deals."
+            run.warn(Error("name", message, "For damage that it takes, write `deal 5 to ...`.", node.name.span))
         run.spend(3)
         formula = sheet.stored(field)
         fields.write(run, sheet, field, update(lambda: fields.require(run, sheet, field)))

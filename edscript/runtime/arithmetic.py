@@ -12,7 +12,7 @@ from edscript.runtime.answers import Odds
 from edscript.runtime.kinds import Number, joined, kind_of, number, settled, truth, whole, wrong_kind
 from edscript.runtime.results import Result, reaches_level
 from edscript.runtime.run import Run
-from edscript.runtime.values import Items, Owned, Step, Value, owned
+from edscript.runtime.values import Items, Owed, Owned, Step, Value, owned
 from edscript.sheets.sheet import Sheet
 
 ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
@@ -83,6 +83,28 @@ def add(run: Run, terms: Sequence[Value], signs: Sequence[int], is_step: bool = 
         total = owned(total, owner)
         total.rival, total.is_figure = rival, isinstance(terms[0], Owned) and terms[0].is_figure
     return total
+
+
+def unsplit_sum(run: Run, before: Value, roll: Value) -> Owed | None:
+    """Inside `odds`, a sum of rolls is one larger roll. `roll` must come straight from its verb, and go nowhere else."""
+    if type(before) is int:
+        before = Owed(before, ())
+    if not (
+        isinstance(before, Owed)
+        and isinstance(roll, Result)
+        and run.explorer
+        and run.explorer.is_untouched(roll._throw)
+    ):
+        return None
+    pool = roll._pool
+    if pool.floor is not None and len(pool.dice) + pool.offset < pool.floor:
+        return None
+    run.spend(len(before.dice))
+    return Owed(int(settled(run, before.number + pool.offset)), tuple(sorted(before.dice + pool.dice)))
+
+
+def paid(run: Run, value: Value) -> Value:
+    return value.number + run.chance.roll(value.dice).sum if type(value) is Owed else value
 
 
 def _owners(sheets: list[Sheet]) -> tuple[Sheet | None, Sheet | None]:

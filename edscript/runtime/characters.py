@@ -28,14 +28,42 @@ def bind(run: Run, scope: Scope, name: str, sheet: Sheet) -> Sheet:
         and present.key == name
         and not present.original
     ):
-        figures = Figures(present)
-        for field in [*present.figures, *sheet.figures]:
-            run.journal.set(figures, field, sheet.figures.get(field, ABSENT))
+        _take_figures(run, present, sheet.figures)
         return present
     if present is not None and scope is run.top and present is scope.values.get(ME):
         run.journal.set(scope, ME, sheet)
     run.journal.set(scope, name, sheet)
     return sheet
+
+
+def keeps_copies(run: Run, name: tree.Name, made: Value) -> bool:
+    """Whether a file's `let orks = copies(ork, 6)` finds those six in play already, as on going on with a fight."""
+    present = run.top.values.get(name.name)
+    if not (isinstance(present, Items) and isinstance(made, Items) and len(present) == len(made)):
+        return False
+    pairs = [
+        (old, new)
+        for old, new in zip(present, made, strict=True)
+        if isinstance(old, Sheet)
+        and isinstance(new, Sheet)
+        and old is not new
+        and old.original is new.original is not None
+    ]
+    if len(pairs) < len(made) or not any(old.values for old, _ in pairs):
+        return False
+    for old, _ in pairs:
+        assert old.original
+        # What play has done to the original since is not theirs.
+        _take_figures(run, old, old.figures | old.original.figures | {"name": old.figures.get("name")})
+    message = f"`{name.name}` stays as play has left it."
+    run.warn(Error("value", message, "For fresh copies, type this line at the prompt.", name.span))
+    return True
+
+
+def _take_figures(run: Run, sheet: Sheet, figures: dict[str, Value]) -> None:
+    store = Figures(sheet)
+    for field in [*sheet.figures, *figures]:
+        run.journal.set(store, field, figures.get(field, ABSENT))
 
 
 def _put(sheet: Sheet, field: str, value: Value) -> None:

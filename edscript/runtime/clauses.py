@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from edscript.dice.notation import Dice
 from edscript.dice.sources import Fallen, Listed, Throw
-from edscript.errors import Error
+from edscript.errors import Error, shorten
 from edscript.journal import ABSENT
 from edscript.runtime.kinds import characters, counting, flat, text_of, whole, wrong_kind
 from edscript.runtime.registry import describe
@@ -47,7 +47,7 @@ class Order:
         self.faces: Listed | None = None
         self.totals: list[int] | None = None
 
-    def throw(self, run: Run, pool: Pool) -> tuple[Throw, bool]:
+    def throw(self, run: Run, pool: Pool, kind: str = "roll") -> tuple[Throw, bool]:
         """The next roll that the verb needs, and whether a player gave its total."""
         run.fuel -= 10 + 3 * len(pool.dice)
         if run.fuel < 0:
@@ -57,7 +57,15 @@ class Order:
             if pool.floor is not None and total < pool.floor:
                 raise Error("value", f"A step cannot total {total}.", f"Its total is never below {pool.floor}.")
             return Fallen(total, []), True
-        return (self.faces or run.chance).roll(pool.dice), False
+        faces = self.faces
+        # A player cannot foresee a target's Knockdown test, so `rolled` may end before it.
+        if faces is None or (kind == "knockdown" and faces.used == len(faces.listed)):
+            return run.chance.roll(pool.dice), False
+        try:
+            return faces.roll(pool.dice), False
+        except Error as error:
+            error.message += f" The {kind} needs {shorten(pool.text)}."
+            raise
 
     def finish(self, spare: int = 0) -> None:
         """`spare` totals may stay unused: a player cannot know beforehand whether an attack will hit."""

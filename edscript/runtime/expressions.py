@@ -1,14 +1,18 @@
 """Compiles literals and operators."""
 
+from edscript.dice.sources import Fallen
 from edscript.errors import Error, locate
 from edscript.limits import exceeded
-from edscript.runtime.arithmetic import ORDERINGS, add, compare, contains, multiply
+from edscript.runtime.arithmetic import ORDERINGS, add, compare, contains, multiply, paid, unsplit_sum
 from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.kinds import joined, settled, truth, whole
-from edscript.runtime.results import Result
+from edscript.runtime.results import NO_POOL, Result
 from edscript.runtime.run import Explorer, Run
 from edscript.runtime.values import Code, Items, Scope, Step, Value
 from edscript.syntax import tree
+
+_SURELY_NO_ROLL = (tree.Constant, tree.Name, tree.Field)
+_A_ROLL = Result("roll", NO_POOL, Fallen(0, []))  # adds nothing, but a sum that begins with a roll is read as a total
 
 
 @compiles(tree.Constant)
@@ -82,12 +86,12 @@ def compile_sum(compiler: Compiler, node: tree.Sum, rolled_by: str = "") -> Code
     span, _, signs, is_step = node
     terms = [compiler(term) for term in node.terms]
     compiler.size += 2
-    may_merge = len(terms) > 2 and not rolled_by
+    may_merge = not rolled_by and sum(type(term) not in _SURELY_NO_ROLL for term in node.terms) > 1
 
     def summed(run: Run, scope: Scope) -> Value:
         try:
-            if may_merge and run.explorer and _many_rolls(node):
-                return add(run, *_merged_terms(run, run.explorer, scope, terms, signs), is_step)
+            if may_merge and run.explorer:
+                return add(run, *_merged_terms(run, run.explorer, scope, node, terms), is_step)
             values = [term(run, scope) for term in terms]
             total = 0
             for at, value in enumerate(values):
@@ -103,17 +107,22 @@ def compile_sum(compiler: Compiler, node: tree.Sum, rolled_by: str = "") -> Code
     return summed
 
 
-def _many_rolls(node: tree.Sum) -> bool:
-    return sum(not isinstance(term, tree.Constant | tree.Name) for term in node.terms) > 2
-
-
 def _merged_terms(
-    run: Run, explorer: Explorer, scope: Scope, terms: list[Code], signs: list[int]
+    run: Run, explorer: Explorer, scope: Scope, node: tree.Sum, terms: list[Code]
 ) -> tuple[list[Value], list[int]]:
     """The terms with neighbouring totals added up as they come, so that odds follow the subtotals and not each roll."""
 
     def take(at: int, so_far: tuple[tuple[Value, int], ...]) -> tuple[tuple[Value, int], ...]:
-        value, sign = terms[at](run, scope), signs[at]
+        value, sign = terms[at](run, scope), node.signs[at]
+        if at == 0:
+            so_far = ((_A_ROLL, 1), (0, 1)) if isinstance(value, Result) else ()
+        last, last_sign = so_far[-1] if so_far else (None, 1)
+        if (
+            isinstance(node.terms[at], tree.Order)
+            and sign == last_sign == 1
+            and (owed := unsplit_sum(run, last, value))
+        ):
+            return (*so_far[:-1], (owed, 1))
         if isinstance(value, Result):
             value = value.total
         if type(value) is int and so_far and type(subtotal := so_far[-1][0]) is int:
@@ -121,7 +130,7 @@ def _merged_terms(
         return (*so_far, (value, sign))
 
     taken: tuple[tuple[Value, int], ...] = explorer.fold(len(terms), take, ())
-    return [value for value, _ in taken], [sign for _, sign in taken]
+    return [paid(run, value) for value, _ in taken], [sign for _, sign in taken]
 
 
 @compiles(tree.Operation)

@@ -62,7 +62,7 @@ def status(run: Run, sheet: Sheet) -> Status:
 
 
 def unable(sheet: Sheet, state: str) -> Error:
-    hint = f"Check first, with `if {fields.handle(sheet)}.conscious {{ ... }}`."
+    hint = f"In a macro, check `{fields.handle(sheet)}.conscious` first, or pick from `standing(...)`."
     return Error("value", f"{fields.title(sheet)} is {state} and cannot act.", hint)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from edscript.errors import Error, locate, nearest, shorten
 from edscript.journal import ABSENT
 from edscript.runtime import fields
+from edscript.runtime.arithmetic import paid
 from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.registry import BUILT_INS
 from edscript.runtime.run import Run
@@ -24,7 +25,7 @@ def holder(scope: Scope | None, name: str) -> Scope | None:
 def value_in(run: Run, scope: Scope, name: str) -> Value:
     value = scope.values[name]
     if type(value) is Owed:
-        value = value.number + run.chance.roll(value.dice).sum
+        value = paid(run, value)
         run.journal.set(scope, name, value)
     return value
 
@@ -61,7 +62,8 @@ def unknown_hint(name: str, known: list[str], written: str = "") -> str | None:
         return f"`{name}` belongs on the line before. To break a long line, put it all in parentheses."
     if name in ("undo", "quit", "exit"):
         return f"`{name}` works at the prompt, on a line of its own."
-    meant = nearest(name, (*known, *STATEMENT_WORDS))
+    longer = (each for each in known if each.startswith(f"{name}_") or each.endswith(f"_{name}"))
+    meant = {"yes": "true", "no": "false"}.get(name) or next(longer, None) or nearest(name, (*known, *STATEMENT_WORDS))
     return our_spelling(written or name) or (meant and f"Did you mean `{meant}`?")
 
 

@@ -33,6 +33,8 @@ def rollable(value: Value, verb: str) -> Step | Dice:
         )
     elif isinstance(value, Sheet):
         hint = f"Say which step: `{verb} {fields.handle(value)}.dex`."
+    elif isinstance(value, Items):
+        hint = f"Pick one, as in `orks[1]`, or let each act: `for ork in standing(orks) {{ {verb} ork... }}`."
     elif value is None:
         hint = "The sheet gives no step for this."
     raise wrong_kind(f"`{verb}`", "a step or dice", value, hint)
@@ -74,7 +76,7 @@ def make_roll(
         notes += (health.take_strain(run, payer, strain + subject.strain),)
     # `plain` is said of the verb's own dice, and not of a target's Knockdown test.
     pool = pool_for(run, subject, changes, extras, boost.flat, order.plain and kind != "knockdown")
-    throw, given = order.throw(run, pool)
+    throw, given = order.throw(run, pool, kind)
     return Result(kind, pool, throw, against, who, notes, given)
 
 

@@ -42,6 +42,15 @@ ALIASES = {
 }
 
 
+# What people write for a known field. These are warned of and not read, since they could mean something else.
+MISTAKEN_FOR = {
+    **dict.fromkeys(("karma", "karma_pool", "current_karma"), "karma_points"),
+    **dict.fromkeys(("karma_die", "karma_dice"), "karma_step"),
+    **dict.fromkeys(("prone", "down"), "knocked_down"),
+    **dict.fromkeys(("current_damage", "taken"), "damage_taken"),
+}
+
+
 def canonical(name: str) -> str:
     return ALIASES.get(name, name)
 

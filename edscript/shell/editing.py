@@ -9,7 +9,7 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import is_done, is_searching
+from prompt_toolkit.filters import has_completions, is_done, is_searching
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -40,6 +40,7 @@ _STYLE = Style.from_dict(
         "comment": "italic",
         "bottom-toolbar": "reverse",
         "chance": "bold",
+        "auto-suggestion": "underline" if os.environ.get("NO_COLOR") else "ansibrightblack",
     }
 )
 _TEXT = re.compile(r'.(?:[^"”\\]|\\.)*+["”]?')
@@ -98,11 +99,17 @@ class _History(FileHistory):
             super().store_string(string)
 
 
+def _open_blocks(text: str) -> int:
+    code = re.sub(r'["“][^"”\n]*["”]?|#.*', "", text)
+    return max(0, code.count("{") - code.count("}"))
+
+
 def is_unfinished(text: str) -> bool:
     try:
         parse(Source(text), TRUSTED)
     except Error as error:
-        return isinstance(error, Unfinished)
+        # After a mistake too, the rest of a block must not run as if it stood alone.
+        return isinstance(error, Unfinished) or _open_blocks(text) > 0
     return False
 
 
@@ -113,8 +120,7 @@ def _keys() -> KeyBindings:
     def _enter(event: KeyPressEvent) -> None:
         buffer = event.current_buffer
         if is_unfinished(buffer.text):
-            before = re.sub(r'"[^"\n]*"|#.*', "", buffer.document.text_before_cursor)
-            buffer.insert_text("\n" + "  " * max(0, before.count("{") - before.count("}")))
+            buffer.insert_text("\n" + "  " * _open_blocks(buffer.document.text_before_cursor))
         else:
             buffer.validate_and_handle()
 
@@ -124,6 +130,17 @@ def _keys() -> KeyBindings:
         if buffer.document.current_line_before_cursor.isspace():
             buffer.delete_before_cursor(min(2, buffer.document.cursor_position_col))
         buffer.insert_text("}")
+
+    @keys.add("tab", filter=~is_searching & ~has_completions)
+    def _complete(event: KeyPressEvent) -> None:
+        """At once: the usual binding drops a Tab that comes while the menu for the last letter is being made."""
+        buffer = event.current_buffer
+        asked = CompleteEvent(completion_requested=True)
+        found = [*buffer.completer.get_completions(buffer.document, asked)]
+        if len(found) == 1:
+            buffer.apply_completion(found[0])
+        else:
+            buffer.start_completion(insert_common_part=True)
 
     @keys.add("escape", "enter")
     def _new_line(event: KeyPressEvent) -> None:

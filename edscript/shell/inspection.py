@@ -8,7 +8,7 @@ from edscript.dice.notation import Dice
 from edscript.errors import Error, Source, excerpt, locate, nearest, suggest
 from edscript.rules.loading import built_in, house_rules
 from edscript.runtime import fields
-from edscript.runtime.access import RESULT_FIELDS
+from edscript.runtime.access import ODDS_FIELDS, RESULT_FIELDS
 from edscript.runtime.answers import Odds
 from edscript.runtime.calls import signature_of
 from edscript.runtime.compiler import Compiler
@@ -62,6 +62,7 @@ class Inspection:
         self._done: set[str] = set()
         self._bodies: list[tuple[tree.Node, Names]] = []
         self._unknown: list[tuple[tree.Name, Names, str]] = []
+        self._other_reads: list[tree.Name] = []  # fields of something whose kind is not known
         self._field_reads: list[tuple[set[str], tree.Field]] = []
         self._all_fields = {field for known in self._top.values() if isinstance(known, set) for field in known}
 
@@ -84,8 +85,14 @@ class Inspection:
         """Macros and rows run later than they are written, so they may use whatever is defined after them."""
         for node, names in self._bodies:  # grows while it is read
             self._visit(node, names)
-        for name, names, role in self._unknown:
-            self._report_unknown(name, names, role)
+        for unknown in self._unknown:
+            self._report_unknown(*unknown)
+        anywhere = {*self._all_fields, *self._assigned_fields, *KNOWN, *ALIASES, *RESULT_FIELDS, *ODDS_FIELDS}
+        for span, name in self._other_reads:
+            if name not in anywhere and (meant := nearest(name, sorted(anywhere), 0.8)):
+                self.warnings.append(
+                    Error("name", f"No character here has `{name}`.", f"Did you mean `{meant}`?", span)
+                )
         for known, node in self._field_reads:
             field = canonical(node.name.name)
             if field not in known | KNOWN | self._assigned_fields:
@@ -161,6 +168,8 @@ class Inspection:
         elif isinstance(node, tree.Field) and isinstance(node.base, tree.Name):
             if isinstance(known := self._find(node.base.name, names), set):
                 self._field_reads.append((known, node))
+            else:
+                self._other_reads.append(node.name)
         elif isinstance(node, tree.Within | tree.Command) and node.word in ("use", "as"):
             self._may_use_any = True
             if isinstance(node, tree.Command) and isinstance(node.operands[0], tree.Name):

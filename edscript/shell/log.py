@@ -4,7 +4,7 @@ import shlex
 import time
 
 from edscript.errors import Error
-from edscript.markup import code, escape
+from edscript.markup import code, escape, fenced
 from edscript.report.as_markdown import block
 from edscript.report.lines import one_line
 from edscript.runtime.results import Entry
@@ -52,7 +52,8 @@ class Log:
         )
 
     def typed(self, source: str) -> None:
-        self._write(f"\n{code(source)}\n\n")
+        lines = source.strip().split("\n")
+        self._write(f"\n{fenced(lines) if lines[1:] else code(source)}\n\n")
 
     def show(self, entry: Entry) -> None:
         self._write(block(entry, "- ") + "\n")

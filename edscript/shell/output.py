@@ -8,7 +8,7 @@ from typing import TextIO
 from edscript.errors import Error
 from edscript.report.as_json import event_data, value_data
 from edscript.report.display import entry_lines, view_lines
-from edscript.report.lines import Line, Look, bar, for_terminal
+from edscript.report.lines import Line, Look, bar, broken, for_terminal
 from edscript.report.mistakes import error_lines
 from edscript.runtime.results import Entry, Initiative, Notice, Result, Said, Shown
 
@@ -24,10 +24,14 @@ def look_of(stream: TextIO) -> Look:
         width = 80
     is_capable = os.environ.get("TERM") != "dumb"
     unicode = "utf" in (stream.encoding or "").lower() and os.environ.get("LC_ALL") not in ("C", "POSIX") and is_capable
-    return Look(max(width or 80, 30), unicode, is_terminal and is_capable and not os.environ.get("NO_COLOR"))
+    return Look(
+        max(width or 80, 30), unicode, is_terminal and is_capable and not os.environ.get("NO_COLOR"), is_terminal
+    )
 
 
 def write_lines(stream: TextIO, lines: list[Line], look: Look) -> None:
+    if look.wraps:
+        lines = [piece for line in lines for piece in broken(line, look.width)]
     stream.write("".join([for_terminal(line, look) + "\n" for line in lines]))
 
 

@@ -61,8 +61,7 @@ class Repl:
             if typed.lower() == "undo":
                 self._undo()
             else:
-                script = Script(Source(typed), TRUSTED)
-                changes = game.play(lambda run: self._run(run, script))
+                changes = game.play(lambda run: self._run(run, typed))
                 if any(store.values.get(key, ABSENT) is not before for (store, key), before in changes.items()):
                     self._done.append((typed, changes))
         except Error as error:
@@ -74,9 +73,9 @@ class Repl:
             self._say("Stopped. That line changed nothing.")
         sys.stdout.flush()
 
-    def _run(self, run: Run, script: Script) -> object:
+    def _run(self, run: Run, typed: str) -> object:
         self._notice_reload()
-        return run_scripts(run, [script])
+        return run_scripts(run, [Script(Source(typed), TRUSTED)])
 
     def _notice_reload(self) -> None:
         state = self.game.state

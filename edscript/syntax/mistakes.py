@@ -172,6 +172,12 @@ def _remedy(kind: str, word: str, statement: str, accepts: Callable[[str], bool]
         return f"Did you mean `{meant}`?"
     if word in "'‘’`":
         return 'Put a text in double quotes: "like this".'
+    if kind == ":" and first not in KEYWORDS:
+        return 'If this is a stat block, save it in a file and read that with `load "FILE"`.'
+    if kind == "," and (faces := re.search(r"(?i)(given|rolled|vs|to)\s+(\w+)$", statement)):
+        return f"Several go in brackets: `{faces[1]} [{faces[2]}, ...]`."
+    if kind == "NUMBER" and first in VERBS and (copy := re.search(r"(?i)(?:vs|to)\s+([^\W\d]\w*)$", statement)):
+        return f"One of several is picked from their list, as in `{copy[1]}s[{word}]`."
     if kind == "DICE" and accepts("NAME"):
         return "It reads as dice, so it cannot be a name."
     if kind == "=" and statement[-1:] in ("*", "/"):
@@ -189,7 +195,9 @@ def _remedy(kind: str, word: str, statement: str, accepts: Callable[[str], bool]
     if accepts("TEXT") and not accepts("NAME"):
         return f"Put a text in double quotes. {_example(first) or ''}".strip()
     if first not in KEYWORDS and re.match(r"\w+\s+[\w\"\[]", statement) and not accepts("vs"):
-        return f"A call without parentheses takes only numbers, texts and names. Write `{first}(...)`."
+        if condition := re.fullmatch(r"(\S+) is", statement):
+            return f"A condition is set with `{condition[1]}.{word} = true`."
+        return f"To call a macro with more than numbers, texts and names, write `{first}(...)`. `help` shows what can be said."
     if first in VERBS and accepts("vs") and kind != ",":
         return f"After a value comes a clause, or a new line. {_example(first)} `help {first}` lists the clauses."
     return f"Here {_wanted(accepts)} should follow. {_example(first) or ''}".strip()

@@ -1,0 +1,116 @@
+import resource
+import shutil
+import subprocess
+import sys
+
+import pytest
+from conftest import COMMAND, ROOT
+
+EVERYTHING = """
+edition 3e; let bonus = 2
+character imp "Imp \\"{{x}}\\"" { dex = attribute(16); bite = dex + bonus; pd = 7; wt = 9; uncon = 26; sting = talent(5, strain = 1) }
+let imps = copies(imp, 2); let boss = imps[2]; use boss; boss.wounds = 3; boss.friend = imp
+let things = [0.5, true, none, "é", good, 2d6 + 1, imp.dex + d6, imp.pd, odds roll plain d2]
+let hit = attack 8 vs imps[1] using 4 rolled [6, 2, 3, 4]
+"""
+PROBE = """boss.dex = 10; imp.wounds = 2
+[imps[2].bite.step, me.name, me.friend == imp, things, (test things[7] given 1).step, step(10).dice]
+[hit.level, hit.total, hit.damage.taken, imps[1].damage_taken, things[9].mean]; test sting given 1
+join(initiative [imp, copies(imp, 1)] grouped given 3)
+"""
+
+
+@pytest.fixture
+def play(cli):
+    return lambda *arguments, **options: cli("--state", "night.json", *arguments, **options)
+
+
+def test_everything_comes_back(cli, play):
+    unbroken = cli("-e", EVERYTHING, "-e", PROBE).stdout
+    assert play("-e", EVERYTHING).stdout + play("-e", PROBE).stdout == unbroken
+
+
+def test_a_file_of_version_1_still_opens(cli, play, tmp_path):
+    shutil.copy(ROOT / "tests/frozen/state-1.json", tmp_path / "night.json")
+    restored = play("-e", PROBE).stdout
+    assert restored and cli("-e", EVERYTHING, "-e", PROBE).stdout.endswith(restored)
+
+
+def test_a_file_gives_new_figures_and_play_stays(play, tmp_path):
+    (tmp_path / "p.csv").write_text("Name,DEX,PD,Armor,Bow\nImp,5,7,1,dex + 1")
+    play("-c", "p.csv", "--set", "pd=20", "let team = [imp]; deal 5 to imp; imp.armor = 2; bow")
+    assert play("imp.pd").stdout == "7\n"
+    (tmp_path / "p.csv").write_text("Name,DEX,PD,Armor,Bow\nImp,9,7,0,dex + 1")
+    assert play("-c", "p.csv", "[team[1].bow.step, imp.armor, imp.damage_taken]").stdout == "[10, 2, 4]\n"
+
+
+def test_what_cannot_be_saved_is_said(play):
+    assert "`f` (a macro)" in play("macro f() { 1 }; let n = 1").stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "damaged"),
+        ('{"format": "edscript-state", "version": 2}', "newer"),
+        ('{"format": "edscript-state", "version": 1, "edition": "1e"}', "damaged"),
+        ('{"name": "Thag"}', "not a state file"),
+    ],
+)
+def test_a_file_that_is_not_ours_is_left_alone(play, tmp_path, content, words):
+    (tmp_path / "night.json").write_text(content)
+    assert words in play("let n = 1", status=1).stderr
+    assert (tmp_path / "night.json").read_text() == content
+
+
+def test_a_full_disk_leaves_the_old_state(play):
+    play("let n = 1")
+    full = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))}
+    assert "Cannot save" in play("n = 1..999", status=1, **full).stderr
+    assert play("n").stdout == "1\n"
+
+
+# Kills itself before the nth line of the code that saves.
+KILLER = """
+import os, sys
+from edscript.shell.cli import main
+
+left = int(sys.argv[1])
+
+def count(frame, event, argument):
+    global left
+    left -= event == "line"
+    if left < 0:
+        os.kill(os.getpid(), 9)
+    return count
+
+sys.settrace(lambda frame, *_: count if frame.f_code.co_name == "_replace" and "state_file" in frame.f_code.co_filename else None)
+main(["--state", "night.json", "n = 2"])
+"""
+
+
+def test_a_kill_at_any_moment_leaves_the_old_state_or_the_new(play, tmp_path):
+    state = tmp_path / "night.json"
+    play("let n = 2")
+    new = state.read_bytes()
+    play("n = 1")
+    old = state.read_bytes()
+    for line in range(99):
+        if subprocess.run([sys.executable, "-c", KILLER, str(line)], cwd=tmp_path).returncode == 0:
+            break
+        assert state.read_bytes() in (old, new)
+    assert line > 8 and state.read_bytes() == new
+
+
+def test_runs_at_the_same_time_lose_no_update(play, tmp_path):
+    play("let n = 0")
+    command = [*COMMAND, "--state", "night.json", "let before = n; repeat 20000 { }; n = before + 1"]
+    assert [child.wait() for child in [subprocess.Popen(command, cwd=tmp_path) for _ in range(6)]] == [0] * 6
+    assert play("n").stdout == "6\n"
+
+
+def test_going_on_with_the_same_file_keeps_its_copies(play, tmp_path):
+    (tmp_path / "night.eds").write_text("character imp { pd = 7 }; let imps = copies(imp, 2)")
+    play("night.eds", "deal 5 to imps[2]; deal 9 to imp")
+    (tmp_path / "night.eds").write_text("character imp { pd = 8 }; let imps = copies(imp, 2)")
+    assert play("night.eds", "[imps[1].damage_taken, imps[2].damage_taken, imps[2].pd]").stdout == "[0, 5, 8]\n"
