@@ -61,8 +61,12 @@ class Error(Exception):
 
     def markdown(self, limit: int | None = None) -> str:
         """The message and the hint, which may quote users' text, escaped as an outcome's Markdown is."""
-        text = escape_line(f"{self.message} {self.hint or ''}".replace("`", "'"))
-        return text if limit is None or len(text) <= limit else text[: max(0, limit - 1)].rstrip("\\") + "…"
+        text = f"{self.message} {self.hint or ''}"
+        text = text if self.line in (None, 1) else f"Line {self.line}: {text}"
+        # Cut before escaping, so that no code span is left open.
+        while limit is not None and len(escape_line(text)) > max(limit, 1):
+            text = text[: len(text) * 3 // 4 - 1] + "…"
+        return escape_line(text)
 
     def __str__(self) -> str:
         where = f"{place(self._span)}: " if self._span else ""

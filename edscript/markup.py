@@ -13,7 +13,7 @@ def printable(text: str) -> str:
 
 def inert(text: str) -> str:
     """So that it mentions nobody and links nowhere, even inside a code span."""
-    return re.sub(r"(?i)(@|:(?=//)|www(?=\.)|<(?=[#:/]))", rf"\1{BREAK}", printable(text))
+    return re.sub(r"(?i)(@|:(?=//)|www(?=\.)|\w(?=\.[a-z]{2,9}/)|<(?=[#:/]))", rf"\1{BREAK}", printable(text))
 
 
 def escape(text: str) -> str:
@@ -26,7 +26,11 @@ def guard_start(line: str) -> str:
 
 
 def escape_line(text: str) -> str:
-    return guard_start(escape(" ".join(text.split())))
+    """What stands in backticks stays code."""
+    pieces = " ".join(text.split()).split("`")
+    if len(pieces) % 2 == 0 or not all(pieces[1:-1]):
+        pieces = ["`".join(pieces)]
+    return guard_start("".join(code(piece) if at % 2 else escape(piece) for at, piece in enumerate(pieces)))
 
 
 def code(text: str) -> str:

@@ -13,7 +13,7 @@ COMMAND = (sys.executable, "-m", "edscript")
 @pytest.fixture(autouse=True, scope="session")
 def environment(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
-    launcher = home / "edscript"
+    launcher = tmp_path_factory.mktemp("bin") / "edscript"
     launcher.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m edscript "$@"\n')
     launcher.chmod(0o755)
     with pytest.MonkeyPatch.context() as patch:
@@ -24,7 +24,7 @@ def environment(tmp_path_factory):
         patch.setenv("PYTHONPYCACHEPREFIX", str(home / "bytecode"))
         patch.setenv("PYTHONIOENCODING", "utf-8")
         patch.setenv("TERM", "xterm")
-        patch.setenv("PATH", f"{home}{os.pathsep}{os.environ['PATH']}")
+        patch.setenv("PATH", f"{launcher.parent}{os.pathsep}{os.environ['PATH']}")
         yield
 
 

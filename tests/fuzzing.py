@@ -15,6 +15,7 @@ from edscript.dice.sources import Seeded
 from edscript.errors import Source
 from edscript.limits import DEFAULT, TRUSTED
 from edscript.rules.loading import built_in
+from edscript.runtime import registry
 from edscript.runtime.files import Files
 from edscript.runtime.registry import BUILT_INS
 from edscript.runtime.run import NO_FILES
@@ -93,7 +94,7 @@ FIELDS = (
     ),
     *("damage", "taken", "successes", "chance", "mean", "median", "margin", "test", "karma_points", "armor"),
 )
-VERBS = ("test", "roll", "roll plain", "damage", "deal", "heal", "attack", "recover", "initiative", "")
+VERBS = (*registry.VERBS, "roll plain", "")
 CLAUSES = ("vs", "vs", "to", "using", "with", "flat", "targets", "given", "rolled", "for")
 WORDS = (*TABLES.literals, *ATOMS, "\n", ";", '"', "{", "“", "\\", "\0", "\x1b", "é", "#", "\ud800", "18E20", "11+:")
 SHEETS = {

@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import shutil
 import subprocess
 import sys
 
@@ -82,6 +83,25 @@ def test_a_page_shows_what_is_printed(page, snapshot, tmp_path):
         assert edscript.evaluate("step(10).dice", edition=tmp_path / "house.toml").value == "d10+d6"
     for link in re.findall(r"\]\(([^)#]+)", text):
         assert ((ROOT / page).parent / link).exists()
+
+
+def test_the_architecture_pages_verb_works(tmp_path):
+    for folder in ("edscript", "grammar"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    (function,) = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/architecture.md").read_text(encoding="utf-8"))
+    for name, old, new in (
+        ("grammar/edscript.lark", "!?verb: ", '!?verb: "stand"i | '),
+        ("edscript/syntax/tables.py", "VERBS = (", 'VERBS = ("stand", '),
+        (
+            "edscript/runtime/healing.py",
+            "@built_in(",
+            f"from edscript.runtime.results import Said\n{function}\n@built_in(",
+        ),
+    ):
+        (tmp_path / name).write_text((ROOT / name).read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    source = "character c { knocked_down = true }; stand c; c.knocked_down"
+    command = f"cd '{tmp_path}' && XDG_CACHE_HOME=$PWD/cache edscript '{source}'"
+    assert output_of(command, shell=True) == "c gets up.\nfalse\n"
 
 
 def test_the_reference_is_made_from_the_registry(snapshot):

@@ -75,6 +75,28 @@ def test_what_an_interpreter_keeps_is_bounded_over_many_runs():
     assert table.run("list1 = none; list2 = none; let room = 1..999; len(room)").value == 999
 
 
+def test_the_hosts_sheet_counts_as_kept():
+    table = Interpreter({}, limits=Limits(kept=500_000))
+    with pytest.raises(Error, match="`kept`"):
+        for number in range(99):
+            table.run(f"me.list{number} = 1..999")
+
+
+def test_typed_dice_are_marked():
+    events = evaluate("roll d20 rolled [19]; roll d20 given 19; roll d20", dice=[19]).events
+    assert [event.typed for event in events] == [True, True, False]
+    assert len({event.text for event in events}) == 3
+
+
+def test_use_none_goes_back_to_the_bindings():
+    table = Interpreter({"dex": 7})
+    assert [table.run(line).value for line in ("character c { dex = 1 }; use c; dex.step", "use none", "dex.step")] == [
+        1,
+        None,
+        7,
+    ]
+
+
 def test_a_failed_run_changes_nothing():
     def table():
         made = Interpreter(seed=1)
@@ -208,7 +230,20 @@ def test_threads():
 
 
 @pytest.mark.parametrize(
-    "text", ["@everyone", "<@&1>", "**b**", "_i_", "[x](y)", "||s||", "https://a.example", "```", "a\\n# h", "<#1>"]
+    "text",
+    [
+        "@everyone",
+        "<@&1>",
+        "**b**",
+        "_i_",
+        "[x](y)",
+        "||s||",
+        "https://a.example",
+        "a.example/b",
+        "```",
+        "a\\n# h",
+        "<#1>",
+    ],
 )
 @pytest.mark.parametrize(
     "source", ['say "{}"', 'test 8 for "{}"', 'character c "{}" {{ }}; deal 1 to c', 'assert false, "{}"']
@@ -278,7 +313,7 @@ def test_the_example_bot():
         [sys.executable, ROOT / "examples/bot.py"], input=said, capture_output=True, encoding="utf-8"
     ).stdout.splitlines()
     assert len(replies) == 4 and max(map(len, replies)) <= 2000
-    assert "Step 7 (d12)" in replies[1] and "has no 'dex'" in replies[2]
+    assert "Step 7 (d12)" in replies[1] and "has no `dex`" in replies[2]
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="the example client needs Node.js")

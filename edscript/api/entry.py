@@ -270,7 +270,7 @@ class Interpreter:
         kept = (
             self._kept + BYTES_PER_WORK * (run.limits.work - run.fuel) + BYTES_PER_CHARACTER * len(script.source.text)
         )
-        if kept > run.limits.kept and (kept := kept_bytes(run.top)) > run.limits.kept:
+        if kept > run.limits.kept and (kept := kept_bytes(run.top, self._session.host, run.host)) > run.limits.kept:
             raise exceeded(run.limits, "kept")
         self._kept = kept
 

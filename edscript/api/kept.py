@@ -14,10 +14,10 @@ BYTES_PER_WORK = 100
 BYTES_PER_CHARACTER = 250  # of source, once it is parsed and compiled
 
 
-def kept_bytes(top: Scope) -> int:
+def kept_bytes(top: Scope, *others: object) -> int:
     total = 0
     seen: set[int] = set()
-    waiting: list[object] = [top]
+    waiting: list[object] = [top, *others]
     while waiting:
         value = waiting.pop()
         if type(value) in (int, float, bool) or value is None or id(value) in seen:

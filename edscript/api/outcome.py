@@ -45,7 +45,7 @@ class Character(Mapping[str, Any]):
         return sheet_view(FullRun(Scope({EDITION: self._edition}, None), TRUSTED, Seeded(0), ignore), self._sheet)
 
     def __getitem__(self, field: str) -> Any:
-        return self.fields[field_name(field)]
+        return self.fields[field_name(field) if isinstance(field, str) else field]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.fields)

@@ -5,7 +5,7 @@ from typing import Any
 from edscript.report.display import entry_lines, text_of_lines, view_lines
 from edscript.report.lines import Look
 from edscript.runtime.answers import Chances, Odds, Page
-from edscript.runtime.results import Harm, Initiative, Mend, Picked, Result, Said
+from edscript.runtime.results import BY_HAND, Harm, Initiative, Mend, Picked, Result, Said
 from edscript.runtime.views import DiceView, SheetView, TableView
 
 _LOOK = Look()
@@ -88,4 +88,4 @@ def _roll(result: Result, kind: str) -> dict[str, Any]:
     if kind == "test":
         data |= {"difficulty": result.difficulty, "success": result.success, "level": value_data(result.level)}
         data |= {"successes": result.successes, "rule_of_one": result.rule_of_one}
-    return data | {"label": result.label}
+    return data | {"label": result.label, "typed": result.given or BY_HAND in result.notes}

@@ -86,7 +86,7 @@ def add(run: Run, terms: Sequence[Value], signs: Sequence[int], is_step: bool = 
 
 
 def unsplit_sum(run: Run, before: Value, roll: Value) -> Owed | None:
-    """Inside `odds`, a sum of rolls is one larger roll. `roll` must come straight from its verb, and go nowhere else."""
+    """Inside `odds`, a sum of rolls is one larger roll. `roll` must come straight from its verb to here."""
     if type(before) is int:
         before = Owed(before, ())
     if not (

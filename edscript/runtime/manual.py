@@ -67,7 +67,11 @@ for _usage, _summary, _example in (
         "Makes a character. A field that reads other fields is a formula, and follows them.",
         'character thag "Thag" { dex = attribute(13); melee_weapons = dex + 5 }; thag',
     ),
-    ("use CHARACTER", "Makes the character `me`, and its fields bare names.", "use leandra; damage str + weapon"),
+    (
+        "use CHARACTER",
+        "Makes the character `me`, and its fields bare names. `use none` ends that.",
+        "use leandra; damage str + weapon",
+    ),
     ("as CHARACTER { ... }", "Like `use`, for one block.", "as leandra { test per vs 7 }"),
     (
         'load "FILE" as NAME',

@@ -61,7 +61,7 @@ def unknown_hint(name: str, known: list[str], written: str = "") -> str | None:
     if name in ("vs", "with", "targets", "using", "to", "against", "and", "or"):
         return f"`{name}` belongs on the line before. To break a long line, put it all in parentheses."
     if name in ("undo", "quit", "exit"):
-        return f"`{name}` works at the prompt, on a line of its own."
+        return f"`{name}` only works at edscript's own prompt, on a line of its own."
     longer = (each for each in known if each.startswith(f"{name}_") or each.endswith(f"_{name}"))
     meant = {"yes": "true", "no": "false"}.get(name) or next(longer, None) or nearest(name, (*known, *STATEMENT_WORDS))
     return our_spelling(written or name) or (meant and f"Did you mean `{meant}`?")

@@ -9,6 +9,8 @@ from edscript.errors import Error
 from edscript.rules.edition import Edition
 from edscript.rules.levels import SUCCESSES, Bands, Level
 
+BY_HAND = "real dice"  # the note on a roll whose faces were typed, so that nobody takes it for ours
+
 Change: TypeAlias = tuple[int, str]  # an amount, and why
 
 

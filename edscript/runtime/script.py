@@ -4,7 +4,9 @@ import os
 
 from edscript.errors import Error, Source, called_from, locate
 from edscript.limits import Limits, exceeded, headroom
-from edscript.runtime import access, built_ins, combat, healing, loading, orders  # noqa: F401 - they register themselves
+
+# These register their nodes, verbs and functions.
+from edscript.runtime import assignment, built_ins, combat, healing, loading, orders  # noqa: F401
 from edscript.runtime.calls import descend
 from edscript.runtime.compiler import Compiler
 from edscript.runtime.flow import statement

@@ -70,7 +70,8 @@ def _assert(run: Run, scope: Scope, node: tree.Command, operands: list[Code]) ->
 
 @command("use")
 def _use(run: Run, scope: Scope, node: tree.Command, operands: list[Code]) -> Value:
-    run.journal.set(run.top, ME, flow.character_in_use(operands[0](run, scope), "`use`"))
+    who = operands[0](run, scope)
+    run.journal.set(run.top, ME, None if who is None else flow.character_in_use(who, "`use`"))
     return None
 
 

@@ -11,7 +11,7 @@ from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.flow import block
 from edscript.runtime.kinds import text_of, wrong_kind
 from edscript.runtime.pools import pool_for
-from edscript.runtime.results import Entry, Picked, Pool, Result, amended
+from edscript.runtime.results import BY_HAND, Entry, Picked, Pool, Result, amended
 from edscript.runtime.run import Run, printed_size
 from edscript.runtime.values import Code, Items, Scope, Step, Table, Value
 from edscript.syntax import tree
@@ -115,7 +115,12 @@ def roll_on(run: Run, order: Order, table: Table, span: Span) -> Value:
     pool = pool_for(run, table.dice, flat=order.boost.flat, plain=order.plain, action=False)
     throw, given = order.throw(run, pool)
     order.finish()
-    result = amended(Result("roll", pool, throw), given=given, label=order.label)
+    result = amended(
+        Result("roll", pool, throw),
+        given=given,
+        label=order.label,
+        notes=(BY_HAND,) if order.faces and not given else (),
+    )
     run.spend(10)
     if given and not _holds(rows[0].low, rows[-1].high, result.total):
         raise _no_row(table, result.total)
@@ -123,7 +128,7 @@ def roll_on(run: Run, order: Order, table: Table, span: Span) -> Value:
     if run.hushed:
         return _evaluate(run, table, at, span)
     if not _holds(rows[at].low, rows[at].high, result.total):
-        result.notes = ("off the table, so the nearest row",)
+        result.notes += ("off the table, so the nearest row",)
     return _report_before(run, result, name, lambda: _evaluate(run, table, at, span))
 
 

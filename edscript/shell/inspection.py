@@ -25,7 +25,6 @@ from edscript.sheets.sheet import Sheet
 from edscript.syntax import tree
 from edscript.syntax.mistakes import our_spelling
 from edscript.syntax.recovery import salvage
-from edscript.syntax.tables import VERBS
 
 # What is known of a name: a macro's signature, a character's fields, or nothing more than that it exists.
 Known = Signature | set[str] | None
@@ -381,6 +380,8 @@ class Inspection:
         else:
             message = f"`{name}` is not defined here, so it must come from a character."
             hint = f"{hint or ''} `-c FILE` or `--set` would settle it.".lstrip()
-        could_be_a_field = role == "name" and not self.is_settled and not (name in VERBS[:2] or our_spelling(name))
+        could_be_a_field = (
+            role == "name" and not self.is_settled and not (name in ("test", "roll") or our_spelling(name))
+        )
         is_doubt = (could_be_a_field and not is_later) or self._is_open
         (self.warnings if is_doubt else self.errors).append(Error("name", message, hint, node.span))

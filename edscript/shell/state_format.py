@@ -11,7 +11,7 @@ from edscript.rules.levels import LEVELS, SUCCESSES, Bands, Level
 from edscript.runtime import fields
 from edscript.runtime.answers import Odds
 from edscript.runtime.kinds import kind_of
-from edscript.runtime.results import Difficulty, Harm, Mend, Pool, Result, amended
+from edscript.runtime.results import BY_HAND, Difficulty, Harm, Mend, Pool, Result, amended
 from edscript.runtime.run import ME
 from edscript.runtime.values import Items, Owned, Step, Value, owned
 from edscript.sheets.formula import Formula, read_formula
@@ -121,6 +121,7 @@ class Encoder:
                 "lowest": bands.lowest,
                 "every": bands.success_every,
             }
+        data["real_dice"] = BY_HAND in result.notes
         data["harmed"] = [[each.target, each.armor, each.wound, each.tally] for each in result._harms]
         data["healed"] = [
             [each.target, each.healed, each.tally, each.wound] for each in result.effects if isinstance(each, Mend)
@@ -230,6 +231,7 @@ class Decoder:
             Result(kind, pool, throw, against, _of(str, data["who"])),
             label=_of(str, data["label"], or_none=True),
             given=given is not None,
+            notes=(BY_HAND,) if _of(bool, data["real_dice"]) else (),
             effects=tuple(effects),
             damage=self._result(data["damage"]) if "damage" in data else None,
             _fewest_ones=ones,

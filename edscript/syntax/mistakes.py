@@ -149,9 +149,9 @@ def _misplaced(scanner: Scanner, last: str, last_span: Span, statement: str, acc
             hint = "Use its number: `(step 8).step`."
             return Error("type", "A step cannot be multiplied, divided or made negative.", hint, last_span)
         if last in (*VERBS, "odds", "simulate", "if"):
-            hint = f"Put it in parentheses: `({_EXAMPLES[last]})`."
+            hint = f"Put it in parentheses: `({last} ...)`."
             return Error("syntax", f"`{last}` inside a sum or a clause needs parentheses.", hint, last_span)
-    if last in VERBS and accepts("plain") and last in ("damage", "attack", "initiative"):
+    if accepts("plain") and last in ("damage", "attack", "initiative"):
         return _missing(last, last_span, statement, accepts)
     if first not in KEYWORDS and len(first) > 2 and (meant := _OTHER_WORDS.get(first) or nearest(first, KEYWORDS)):
         is_bare_call = re.fullmatch(r"\w+(\s+[\w\"].*)?", statement) and not re.search(r"\bvs\b", statement)
@@ -170,7 +170,9 @@ def _remedy(kind: str, word: str, statement: str, accepts: Callable[[str], bool]
         meant = nearest(word, [keyword for keyword in sorted(KEYWORDS) if accepts(keyword)]) if kind == "NAME" else None
     if meant:
         return f"Did you mean `{meant}`?"
-    if word in "'‘’`":
+    if word == "`":
+        return "Leave out the backticks."
+    if word in "'‘’":
         return 'Put a text in double quotes: "like this".'
     if kind == ":" and first not in KEYWORDS:
         return 'If this is a stat block, save it in a file and read that with `load "FILE"`.'
@@ -197,7 +199,7 @@ def _remedy(kind: str, word: str, statement: str, accepts: Callable[[str], bool]
     if first not in KEYWORDS and re.match(r"\w+\s+[\w\"\[]", statement) and not accepts("vs"):
         if condition := re.fullmatch(r"(\S+) is", statement):
             return f"A condition is set with `{condition[1]}.{word} = true`."
-        return f"To call a macro with more than numbers, texts and names, write `{first}(...)`. `help` shows what can be said."
+        return f"If `{first}` is a macro, this call needs parentheses. If not, `help` shows what can be said."
     if first in VERBS and accepts("vs") and kind != ",":
-        return f"After a value comes a clause, or a new line. {_example(first)} `help {first}` lists the clauses."
+        return f"After a value comes a clause, or a new line. {_example(first) or ''} `help {first}` lists them."
     return f"Here {_wanted(accepts)} should follow. {_example(first) or ''}".strip()

@@ -7,7 +7,7 @@ from itertools import islice
 
 from edscript.errors import Error, Source, Span, nearest, shorten
 from edscript.sheets.cells import read_cell
-from edscript.sheets.names import ALIASES, KNOWN, field_name
+from edscript.sheets.names import ALIASES, KNOWN, MISTAKEN_FOR, field_name
 from edscript.sheets.readers.labels import abbreviated
 from edscript.sheets.sheet import Record
 
@@ -104,5 +104,5 @@ class Drafts:
             self.warn(f"`{field}` is kept as the text {value!r}.", hint, where)
         if field not in self._compared and len(self._compared) < _MOST_LABELS_COMPARED:
             self._compared.add(field)
-            if meant := abbreviated(field) or nearest(field, _LONG_NAMES, 0.88):
+            if meant := MISTAKEN_FOR.get(field) or abbreviated(field) or nearest(field, _LONG_NAMES, 0.88):
                 self.warn(f"The rules do not read `{field}`.", f"Did you mean `{meant}`?", where)
