@@ -109,7 +109,7 @@ def _attack(run: Run, order: Order, span: Span) -> Value:
 
 def _alike(run: Run, order: Order, sheet: Sheet, step: Step | Dice) -> object:
     """Equal for copies that can share a roll: it must be the right step for each, and cost none of them anything."""
-    if not isinstance(step, Step) or step.strain or any(type(extra) is int for extra in order.boost.extras):
+    if not isinstance(step, Step) or step.strain or int in map(type, order.boost.extras):
         return sheet
     return sheet.original or sheet, step.number, step.riders, health.status(run, sheet).penalties_to("initiative")
 

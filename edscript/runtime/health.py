@@ -40,7 +40,7 @@ class Status:
         """What wounds and conditions do to the step of one kind of roll."""
         if kind not in self.penalties:
             changes = []
-            if kind != "recovery" and (penalty := self.edition.wound_penalty(self.wounds)):
+            if self.wounds and kind != "recovery" and (penalty := self.edition.wound_penalty(self.wounds)):
                 changes.append((-penalty, f"for {plural(self.wounds, 'wound')}"))
             for name, condition in self.conditions:
                 is_hindered = kind in _ACTION_TESTS and not (kind == "knockdown" and condition.spares_knockdown)

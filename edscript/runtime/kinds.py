@@ -33,9 +33,6 @@ _KINDS: dict[type, str] = {
 }
 
 
-_ONLY_SHEETS = frozenset((Sheet,))
-
-
 def kind_of(value: Value) -> str:
     return _KINDS[type(value)]
 
@@ -140,19 +137,22 @@ def flat(run: Run, value: Value) -> list[Value]:
 
 
 def characters(run: Run, value: Value, user: str) -> list[Sheet]:
-    """One character, or each one in a list, once."""
-    if isinstance(value, Sheet):
+    """One character, or each one in a list, once. The list is shared, so it must not be changed."""
+    if type(value) is Sheet:
         return [value]
-    if type(value) is Items and value.depth == 1 and len(value) < 100 and _ONLY_SHEETS.issuperset(map(type, value)):
-        run.fuel -= len(value) // 2
-        return [*dict.fromkeys(value)]  # type: ignore[list-item]
+    if type(value) is Items and value.sheets is not None:
+        run.fuel -= len(value.sheets) // 2
+        return value.sheets
     found: dict[Sheet, None] = {}
     for item in flat(run, value):
         if not isinstance(item, Sheet):
             hint = "Make one with `character ork { ... }`, or read a file with `load`."
             raise wrong_kind(user, "a character or a list of them", item, hint)
         found[item] = None
-    return [*found]
+    sheets = [*found]
+    if type(value) is Items:
+        value.sheets = sheets
+    return sheets
 
 
 def number_text(amount: Number) -> str:

@@ -40,6 +40,7 @@ class Items(tuple[Value, ...]):
 
     weight: int
     depth: int
+    sheets: list[Sheet] | None = None  # its characters, once something has asked for them
 
     def __new__(cls, items: Iterable[Value] = (), weight: int | None = None, depth: int = 1) -> "Items":
         made = tuple.__new__(cls, items)

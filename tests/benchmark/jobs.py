@@ -170,8 +170,8 @@ def too_large():
     return command_line("-e", "odds { let n = 0; repeat 12 { n = n * 20 + (roll plain d20) }; n }", status=1)
 
 
-def fights():
-    return in_the_examples("let foes = copies(raider, 6); simulate 10000 { fight(party, foes) }")
+def fights(foe):
+    return in_the_examples(f"let foes = copies({foe}, 6); simulate 10000 {{ fight(party, foes) }}")
 
 
 if __name__ == "__main__":

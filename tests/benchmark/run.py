@@ -88,13 +88,14 @@ def growth():
 
 def questions():
     print("\n| question | time |\n|---|---|")
-    for name, kind in (
-        ("exact: twenty tests in a loop", "twenty_tests"),
-        ("exact: three attacks, with armor, wounds and Knockdown", "three_attacks"),
-        ("exact: refusing a question that is too large", "too_large"),
-        ("simulated: 10,000 fights of four against six", "fights"),
+    for name, rounds, *words in (
+        ("exact: twenty tests in a loop", 3, "twenty_tests"),
+        ("exact: three attacks, with armor, wounds and Knockdown", 3, "three_attacks"),
+        ("exact: refusing a question that is too large", 3, "too_large"),
+        ("simulated: 10,000 fights of four against six ash hounds", 1, "fights", "ash_hound"),
+        ("simulated: 10,000 fights of four against six raiders", 1, "fights", "raider"),
     ):
-        (seconds,) = best(lambda kind=kind: job(sys.executable, kind), rounds=1 if kind == "fights" else 3)
+        (seconds,) = best(lambda words=words: job(sys.executable, *words), rounds=rounds)
         print(f"| {name} | {readable(seconds)} |")
 
 
