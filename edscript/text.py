@@ -5,12 +5,15 @@ import os
 import re
 import stat
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
 from edscript.errors import Error, Source, Span, shorten, suggest
 from edscript.limits import Limits, exceeded
 from edscript.markup import printable
 
+_PIECE = 65_536
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -43,7 +46,8 @@ def read_source(path: str, limits: Limits, name: str | None = None, *, streams: 
         if stat.S_ISDIR(mode) or not (streams or stat.S_ISREG(mode)):
             raise Error("file", f"{name} is not a file.", "Name a file, not a folder or a device.")
         with open(path, "rb") as file:
-            data = file.read(limits.file_size + 1)
+            # In pieces, since one large read would set aside the whole limit.
+            data = b"".join(islice(iter(partial(file.read, _PIECE), b""), limits.file_size // _PIECE + 1))
     except FileNotFoundError:
         hint = suggest(os.path.basename(path), _neighbours(path), "Check its name and its folder.")
         raise Error("file", f"There is no file {shorten(name, 200)}.", hint) from None

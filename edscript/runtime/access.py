@@ -2,10 +2,12 @@
 
 from edscript.dice.notation import Dice
 from edscript.errors import Error, locate, shorten, suggest
+from edscript.journal import ABSENT
 from edscript.rules.levels import Level
 from edscript.runtime import fields
 from edscript.runtime.answers import Odds
 from edscript.runtime.compiler import Compiler, compiles
+from edscript.runtime.health import status
 from edscript.runtime.kinds import kind_of, number, settled, whole, wrong_kind
 from edscript.runtime.pools import dice_of
 from edscript.runtime.results import Result
@@ -99,7 +101,14 @@ def _field(compiler: Compiler, node: tree.Field) -> Code:
     def read(run: Run, scope: Scope) -> Value:
         value = base(run, scope)
         try:
-            return fields.require(run, value, field) if isinstance(value, Sheet) else _field_of(run, value, name)
+            if type(value) is not Sheet:
+                return _field_of(run, value, name)
+            if field == "conscious":  # what a fight's macro asks most
+                return not status(run, value).state
+            found = fields.read(run, value, field)
+            if found is ABSENT:
+                raise fields.missing(run, value, field)
+            return found
         except Error as error:
             locate(error, node.name.span)
             raise

@@ -72,6 +72,7 @@ def _invoke(run: Run, macro: Macro, arguments: dict[str, Value], span: Span) -> 
 def _call(compiler: Compiler, node: tree.Call) -> Code:
     span, labels = node.span, node.labels
     arguments = [compiler(argument) for argument in node.arguments]
+    only = arguments[0] if len(arguments) == 1 and not labels else None
     compiler.size += 6
     target = _target(compiler, node.callee)
     # The last callee and how its arguments matched. One tuple, so that threads never see half of it.
@@ -88,6 +89,8 @@ def _call(compiler: Compiler, node: tree.Call) -> Code:
                 run.spend(5 + len(callee.signature.parameters) // 4)
                 parameters = match_arguments(callee.signature, len(arguments), labels)
                 matched = callee.signature, parameters
+            if only and type(callee) is Function:
+                return callee.call(run, only(run, scope))
             values = [argument(run, scope) for argument in arguments]
             if type(callee) is Macro:
                 return _invoke(run, callee, dict(zip(parameters, values, strict=True)), span)
@@ -114,7 +117,7 @@ def _target(compiler: Compiler, node: tree.Node) -> Code:
         return compiler(node)
     if compiler.on_sheet:
         return lambda run, scope: BUILT_INS[node.name]
-    return lambda run, scope: names.callee(run, scope, node.name)
+    return names.compile_callee(node.name)
 
 
 def _not_callable(value: Value, node: tree.Call) -> Error:

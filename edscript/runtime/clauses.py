@@ -49,9 +49,7 @@ class Order:
 
     def throw(self, run: Run, pool: Pool, kind: str = "roll") -> tuple[Throw, bool]:
         """The next roll that the verb needs, and whether a player gave its total."""
-        run.fuel -= 10 + 3 * len(pool.dice)
-        if run.fuel < 0:
-            run.spend(0)
+        run.spend(10 + 3 * len(pool.dice))
         if self.totals:
             total = self.totals.pop(0)
             if pool.floor is not None and total < pool.floor:

@@ -44,7 +44,8 @@ def _swing(run: Run, order: Order, targets: list[Sheet]) -> tuple[Result, Result
     for name, held in health.status(run, attacker).conditions if attacker else ():
         stance += ((held.attack, name),) if held.attack else ()
         strain += held.strain
-    openings, notes = _openings(run, targets)
+    is_open = len(targets) != 1 or health.status(run, targets[0]).conditions
+    openings, notes = _openings(run, targets) if is_open else ((), ())
     against = difficulty_of(run, order)
     test = make_roll(run, order, "attack", attack_step, order.boost, against, stance + openings, notes, strain=strain)
     if not test.success:
@@ -66,8 +67,6 @@ def _swing(run: Run, order: Order, targets: list[Sheet]) -> tuple[Result, Result
 
 def _openings(run: Run, targets: list[Sheet]) -> tuple[tuple[Change, ...], tuple[str, ...]]:
     """Steps for attacking a blindsided or surprised target. One test serves all targets, so they must all be so."""
-    if len(targets) == 1 and not health.status(run, targets[0]).conditions:
-        return (), ()
     each = [
         [(held.attacks_on, name) for name, held in health.status(run, one).conditions if held.attacks_on]
         for one in targets
@@ -97,12 +96,13 @@ def _attack(run: Run, order: Order, span: Span) -> Value:
         )
     targets = characters(run, order.vs, "`attack ... vs`")
     run.fuel -= 10 + 3 * len(targets)
-    if run.explorer and not (order.faces or order.totals):
+    if run.explorer and not (order.faces or order.totals is not None):
         test, damage, defeats_armor = run.explorer.part(lambda: _swing(run, order, targets))
     else:
         test, damage, defeats_armor = _swing(run, order, targets)
     if damage:
-        test = test._again(test._throw)  # inside `odds`, other paths share the first
+        if run.explorer:
+            test = test._again(test._throw)  # other paths share the first
         test.damage = harm.inflict(run, order, damage, targets, defeats_armor)
     return conclude(run, order, test, len(targets) + (damage is None))
 

@@ -11,6 +11,7 @@ from edscript.runtime.run import Explorer, Run
 from edscript.runtime.values import Code, Items, Scope, Step, Value
 from edscript.syntax import tree
 
+_PRODUCTS = ("*", "/", "%")
 _SURELY_NO_ROLL = (tree.Constant, tree.Name, tree.Field)
 _A_ROLL = Result("roll", NO_POOL, Fallen(0, []))  # adds nothing, but a sum that begins with a roll is read as a total
 
@@ -164,18 +165,22 @@ def _operation(compiler: Compiler, node: tree.Operation) -> Code:
             locate(error, span)
             raise
 
-    return product if symbol in ("*", "/", "%") else comparison
+    return product if symbol in _PRODUCTS else comparison
 
 
-def condition(compiler: Compiler, node: tree.Node) -> Code:
+def condition(compiler: Compiler, node: tree.Node, *, negated: bool = False) -> Code:
     code = compiler(node)
+    if not negated and (
+        isinstance(node, tree.Logic) or (isinstance(node, tree.Operation) and node.operators[0] not in _PRODUCTS)
+    ):
+        return code  # it gives true or false already
 
     def holds(run: Run, scope: Scope) -> Value:
         value = code(run, scope)
-        if value is True or value is False:
-            return value
+        if type(value) is bool or type(value) is Items:
+            return not value if negated else bool(value)
         try:
-            return truth(value)
+            return truth(value) is not negated
         except Error as error:
             locate(error, node.span)
             raise
@@ -185,9 +190,9 @@ def condition(compiler: Compiler, node: tree.Node) -> Code:
 
 @compiles(tree.Logic)
 def _logic(compiler: Compiler, node: tree.Logic) -> Code:
-    operands = [condition(compiler, operand) for operand in node.operands]
     if node.operator == "not":
-        return lambda run, scope: not operands[0](run, scope)
+        return condition(compiler, node.operands[0], negated=True)
+    operands = [condition(compiler, operand) for operand in node.operands]
     decisive = node.operator == "or"
 
     def logic(run: Run, scope: Scope) -> Value:

@@ -57,6 +57,8 @@ def raw(run: Run, sheet: Sheet, field: str) -> Value:
     if memo is not None and field in memo.fields and memo.edition is run.top.values[EDITION]:
         return memo.fields[field]
     value = sheet.figures.get(field, ABSENT)
+    if type(value) is int:
+        return value
     if value is ABSENT:
         if field in _SOURCES:
             return _work_out(run, sheet, field, None)
@@ -82,9 +84,7 @@ def _work_out(run: Run, sheet: Sheet, field: str, formula: Formula | None) -> Va
 def _play_field(run: Run, sheet: Sheet, field: str) -> Value:
     if field == "name":
         return sheet.name or ABSENT
-    status = sheet.status
-    now = status.state if status is not None and status.edition is run.top.values[EDITION] else state(run, sheet)
-    return not now if field == "conscious" else now == "dead"
+    return state(run, sheet) == ("" if field == "conscious" else "dead")
 
 
 def read(run: Run, sheet: Sheet, field: str) -> Value:
@@ -92,8 +92,6 @@ def read(run: Run, sheet: Sheet, field: str) -> Value:
     memo = sheet.memo
     if memo is not None and field in memo.owned and memo.edition is run.top.values[EDITION]:
         return memo.owned[field]
-    if field in _OF_PLAY and field not in sheet.values:
-        return _play_field(run, sheet, field)
     far_reads = run.far_reads
     value = raw(run, sheet, field)
     if type(value) is Step:

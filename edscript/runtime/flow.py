@@ -28,7 +28,9 @@ def statement(compiler: Compiler, node: tree.Node) -> Code:
     def name_or_call(run: Run, scope: Scope) -> Value:
         at = holder(scope, name)
         value = at and at.values[name]
-        return (call if isinstance(value, Macro) and not value.signature.required else code)(run, scope)
+        if type(value) is Items or type(value) is int:
+            return value
+        return (call if type(value) is Macro and not value.signature.required else code)(run, scope)
 
     return name_or_call
 
@@ -64,9 +66,19 @@ def block(compiler: Compiler, node: tree.Block, *, in_loop: bool | None = None, 
     return run_block
 
 
+def _branch(compiler: Compiler, node: tree.Block) -> Code:
+    """One statement that makes no name needs no block around it, and is charged to the block that it stands in."""
+    if len(node.statements) != 1 or isinstance(node.statements[0], _DECLARING):
+        return block(compiler, node)
+    compiler.blocks += 1
+    code = statement(compiler, node.statements[0])
+    compiler.blocks -= 1
+    return code
+
+
 @compiles(tree.Choice)
 def _choice(compiler: Compiler, node: tree.Choice) -> Code:
-    bodies = [block(compiler, each) for each in node.blocks]
+    bodies = [_branch(compiler, each) for each in node.blocks]
     branches = [(condition(compiler, test), body) for test, body in zip(node.conditions, bodies, strict=False)]
     otherwise = bodies[-1] if len(bodies) > len(branches) else None
 

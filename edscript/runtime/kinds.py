@@ -98,8 +98,6 @@ def settled(run: Run, amount: Number) -> Number:
 
 
 def truth(value: Value) -> bool:
-    if type(value) is bool or type(value) is Items:
-        return bool(value)
     if isinstance(value, Result):
         success = value.success
         if success is None:

@@ -121,15 +121,19 @@ def _name(compiler: Compiler, node: tree.Name) -> Code:
     return sheet_field if compiler.on_sheet else variable
 
 
-def callee(run: Run, scope: Scope, name: str) -> Value:
+def compile_callee(name: str) -> Code:
     """Like any name, but `let round = 1` does not hide `round(2.5)`."""
-    at = holder(scope, name)
-    found = at.values[name] if at else ABSENT
-    if at and isinstance(found, Macro | Function):
-        return found
-    function = run.functions.get(name) or BUILT_INS.get(name)
-    if isinstance(function, Function):
-        return function
-    if found is ABSENT and (found := outside_scopes(run, name, canonical(name))) is ABSENT:
-        raise unknown(run, scope, name, called=True)
-    return found
+    built_in = BUILT_INS.get(name) if isinstance(BUILT_INS.get(name), Function) else None
+
+    def callee(run: Run, scope: Scope) -> Value:
+        at = holder(scope, name)
+        found = at.values[name] if at else ABSENT
+        if at and isinstance(found, Macro | Function):
+            return found
+        if name in run.functions:
+            return run.functions[name]
+        if not built_in and found is ABSENT and (found := outside_scopes(run, name, canonical(name))) is ABSENT:
+            raise unknown(run, scope, name, called=True)
+        return built_in or found
+
+    return callee

@@ -76,6 +76,9 @@ def make_roll(
         notes += (health.take_strain(run, payer, strain + subject.strain),)
     # `plain` is said of the verb's own dice, and not of a target's Knockdown test.
     pool = pool_for(run, subject, changes, extras, boost.flat, order.plain and kind != "knockdown")
+    if order.faces is None and not order.totals:
+        run.spend(10 + 3 * len(pool.dice))
+        return Result(kind, pool, run.chance.roll(pool.dice), against, who, notes)
     used = order.faces.used if order.faces else 0
     throw, given = order.throw(run, pool, kind)
     if order.faces and order.faces.used > used:

@@ -1,7 +1,6 @@
 """One run of a script: its state, its source of chance, its budget and where its output goes."""
 
-from collections.abc import Callable, Mapping, Sequence
-from types import MappingProxyType
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from edscript.dice.sources import Chance, Throw
@@ -61,7 +60,6 @@ class Jump(Exception):
     """`break`, `continue` or `return`, with its value."""
 
 
-_NO_FUNCTIONS: Mapping[str, Function] = MappingProxyType({})
 NO_FILES = NoFiles()
 
 
@@ -77,7 +75,7 @@ class Run:
         self.fuel = limits.work
         self.budget = "work"  # the limit that `fuel` counts down
         self.host: Sheet | None = None  # the bindings
-        self.functions = _NO_FUNCTIONS
+        self.functions: dict[str, Function] = {}
         self.files: Files = NO_FILES
         self.keeps_play = False  # whether a character that is defined again keeps what play has changed
         self.progress: Callable[[int, int], None] | None = None
