@@ -164,6 +164,7 @@ def test_two_attacks_by_hand(edition):
         "edition 4e; repeat 2 { attack 9 vs foe using 6 with karma }; foe.wounds",
         "while foe.conscious { attack 9 vs foe using 6 }; if foe.dead { 1 } else { 0 }",
         "let t = 0; for dn in [5, 9] { if test 8 vs dn { t += damage 5 } }; t",
+        "let t = 0; repeat 6 { let r = roll step 8; if r > 5 { t += r } }; t",
         "shuffle(1..4)[1] * (roll plain d4)",
     ],
 )

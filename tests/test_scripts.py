@@ -31,7 +31,7 @@ def test_case(source):
         assert (caught.value.kind, words in str(caught.value)) == (kind, True), str(caught.value)
         assert caught.value.line > CAST.count("\n")
         return
-    outcome = edscript.evaluate(CAST + source, dice=dice, seed=1)
+    outcome = edscript.evaluate(CAST + source, dice=dice, seed=1, limits=edscript.Limits(work=5_000_000))
     if "value" in wanted:
         assert json.dumps(outcome.to_dict()["value"], ensure_ascii=False) == wanted["value"]
     assert wanted.get("prints", "") in str(outcome)

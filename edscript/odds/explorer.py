@@ -7,6 +7,8 @@ follows the states and not the paths. Such a block is a single choice to the cod
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from operator import add
 from typing import Any, NamedTuple, TypeVar
 
 from edscript.dice.distribution import Distribution, distribution, effort, mixture
@@ -17,13 +19,15 @@ from edscript.journal import ABSENT, clock
 from edscript.odds.worlds import SEALED, SPAN, Delta, Fingerprint, Undecided
 from edscript.runtime.results import Pool, Result
 from edscript.runtime.run import Jump, Run
-from edscript.runtime.values import Code, Macro, NeedsDetail, Scope, Value
+from edscript.runtime.values import Code, Macro, NeedsDetail, Owed, Scope, Value
 from edscript.syntax import tree
 
 T = TypeVar("T")
 Option = tuple[float, Any]  # the chance of the whole path so far, and what was chosen
 # For each state: its chance, what its last step gave, the way to it, and whether it holds anything newly made.
-States = dict[Hashable, list[Any]]
+States = dict[tuple[Hashable, Hashable], list[Any]]
+# For each state of a loop: the way to it, how the loop ended, and the chance of each reading of its counters.
+Counted = dict[Hashable, tuple[Delta, Any, dict[tuple[int, ...], float]]]
 _FORGIVEN = 1e-13  # a path this unlikely may pass a limit, as one of endless recursion must
 
 
@@ -40,14 +44,6 @@ class Negligible(Exception):
 
 class OuterRoll(Exception):
     """A question inside a question has asked about the outer one's dice, which the outer one must decide first."""
-
-
-def _pour(states: States, into: States, scale: float) -> None:
-    for key, state in states.items():
-        if key in into:
-            into[key][0] += state[0] * scale
-        else:
-            into[key] = [state[0] * scale, *state[1:]]
 
 
 class Explorer:
@@ -176,21 +172,13 @@ class Explorer:
 
     # Merging
 
-    def _chain(self, step: Callable[[int, Any], Any], start: Any, base: int, alike: int = 0) -> list[Option]:
-        """Take steps from every state until each is Done. A step gets its number and what the one before it gave.
-
-        The first `alike` steps do not depend on their number, so where a state leads is only worked out once.
-        """
+    def _reach(self, step: Callable[[], Any], delta: Delta, weight: float, base: int, reached: States) -> None:
+        """Add the states that one step leads to from one state."""
         run, journal = self.run, self.run.journal
-        present: States = {None: [self._weight, start, [], False]}
-        finished: States = {}
-        leads_to: dict[Hashable, tuple[float, States]] = {}
-        reached: States = {}
-        number, carried = 0, start
 
         def advance() -> None:
             try:
-                result = step(number, carried)
+                result = step()
             except Jump as jump:
                 result = Done(jump.args[1], jump.args[0])
             fingerprint = Fingerprint(base)
@@ -202,31 +190,82 @@ class Explorer:
                 run.fuel -= 8 + 2 * fingerprint.size
                 reached[key] = [self._weight, result, fingerprint.delta(journal.changes), bool(fingerprint.young)]
 
+        self.each_path(advance, delta, weight)
+
+    def _chain(self, step: Callable[[int, Any], Any], start: Any, base: int) -> list[Option]:
+        """Take steps from every state until each is Done. A step gets its number and what the one before it gave."""
+        present: list[list[Any]] = [[self._weight, start, [], False]]
+        finished: States = {}
+        number = 0
         while present:
-            following: States = {}
-            for key, (weight, carried, delta, _) in present.items():  # noqa: B007 - `advance` reads it
-                if number >= alike:
-                    reached = following
-                    self.each_path(advance, delta, weight)
-                    continue
-                # What was worked out for a far less likely state may have dropped too much.
-                if key not in leads_to or weight > 10 * leads_to[key][0]:
-                    reached = {}
-                    self.each_path(advance, delta, weight)
-                    leads_to[key] = weight, reached
-                run.spend(2 + len(leads_to[key][1]))
-                _pour(leads_to[key][1], following, weight / leads_to[key][0])
-            present = {key: state for key, state in following.items() if type(state[1]) is not Done}
-            _pour({key: state for key, state in following.items() if key not in present}, finished, 1.0)
-            if number < alike:
-                present = {key: state for key, state in present.items() if self._is_likely(state[0])}
+            reached: States = {}
+            for weight, carried, delta, _ in present:
+                self._reach(partial(step, number, carried), delta, weight, base, reached)
+            present = []
+            for key, state in reached.items():
+                if type(state[1]) is not Done:
+                    present.append(state)
+                elif finished.setdefault(key, state) is not state:
+                    finished[key][0] += state[0]
             number += 1
         self._made_young = any(has_young for *_, has_young in finished.values())
         return [(weight, (done, delta)) for weight, done, delta, _ in finished.values()]
 
-    def _is_likely(self, weight: float) -> bool:
-        self.has_dropped = self.has_dropped or weight < self.cutoff
-        return weight >= self.cutoff
+    def _repeat(self, turn: Callable[[int], bool], alike: int, counters: list[tuple[Scope, str]]) -> list[Option]:
+        """A loop whose turns are all alike, so that where a state leads is worked out only once.
+
+        Counters that it only adds to are kept beside the states, or else no state would ever come again.
+        """
+        journal, base = self.run.journal, clock()
+        starts: list[Any] = [scope.values[name] for scope, name in counters]
+
+        def step(number: int) -> tuple[Done | None, tuple[int, ...]]:
+            for scope, name in counters:
+                journal.set(scope, name, Owed(0, (), is_change=True))
+            try:
+                done = None if turn(number) else Done(None)
+            except Jump as jump:
+                done = Done(jump.args[1], jump.args[0])
+            changes: list[Any] = [scope.values[name] for scope, name in counters]
+            if not all(type(change) is Owed and change.is_change and not change.dice for change in changes):
+                raise NeedsDetail
+            for (scope, name), start in zip(counters, starts, strict=True):
+                journal.set(scope, name, start)
+            return done, tuple(change.number for change in changes)
+
+        leads_to: dict[Hashable, tuple[float, States]] = {}
+        present: Counted = {None: ([], None, {tuple(starts): self._weight})}
+        finished: Counted = {}
+        number = 0
+        while present:
+            following: Counted = {}
+            for key, (delta, _, counts) in present.items():
+                weight = sum(counts.values())
+                # What was worked out for a far less likely state may have dropped too much.
+                if number >= alike or key not in leads_to or weight > 10 * leads_to[key][0]:
+                    leads_to[key] = weight, {}
+                    self._reach(partial(step, number), delta, weight, base, leads_to[key][1])
+                known_at, reached = leads_to[key]
+                self.run.spend(2 + 3 * len(reached) * len(counts))
+                for whole_key, (share, (done, added), way, _) in reached.items():
+                    states, next_key = (finished, whole_key) if done else (following, whole_key[1])
+                    into = states.setdefault(next_key, (way, done, {}))[2]
+                    for before, part in counts.items():
+                        if part * share < self.cutoff * known_at:
+                            self.has_dropped = True
+                        else:
+                            after = tuple(map(add, before, added))
+                            into[after] = into.get(after, 0.0) + part * share / known_at
+            present = {key: state for key, state in following.items() if state[2]}
+            number += 1
+        return [
+            (
+                weight,
+                (done, [*way, *((scope, name, count) for (scope, name), count in zip(counters, counts, strict=True))]),
+            )
+            for way, done, each in finished.values()
+            for counts, weight in each.items()
+        ]
 
     def _enter(self, outcomes: Callable[[], list[Option]]) -> Any:
         """Go on from one of a chain's outcomes."""
@@ -262,8 +301,11 @@ class Explorer:
         result: Result = self._enter(outcomes)
         return result
 
-    def loop(self, turn: Callable[[int], bool], alike: int) -> None:
-        self._enter(lambda: self._chain(lambda number, _: None if turn(number) else Done(None), None, clock(), alike))
+    def loop(self, turn: Callable[[int], bool], alike: int, counters: list[tuple[Scope, str]]) -> None:
+        if alike:
+            self._enter(lambda: self._repeat(turn, alike, counters if self.lumps else []))
+        else:
+            self._enter(lambda: self._chain(lambda number, _: None if turn(number) else Done(None), None, clock()))
 
     def fold(self, steps: int, step: Callable[[int, T], T], start: T) -> T:
         def advance(number: int, so_far: T) -> T | Done:

@@ -12,7 +12,7 @@ from edscript.runtime.answers import Odds
 from edscript.runtime.kinds import Number, joined, kind_of, number, settled, truth, whole, wrong_kind
 from edscript.runtime.results import Result, reaches_level
 from edscript.runtime.run import Run
-from edscript.runtime.values import Items, Owed, Owned, Step, Value, owned
+from edscript.runtime.values import Items, NeedsDetail, Owed, Owned, Step, Value, owned
 from edscript.sheets.sheet import Sheet
 
 ORDERINGS: dict[str, Callable[[Any, Any], bool]] = {
@@ -89,22 +89,23 @@ def unsplit_sum(run: Run, before: Value, roll: Value) -> Owed | None:
     """Inside `odds`, a sum of rolls is one larger roll. `roll` must come straight from its verb to here."""
     if type(before) is int:
         before = Owed(before, ())
-    if not (
-        isinstance(before, Owed)
-        and isinstance(roll, Result)
-        and run.explorer
-        and run.explorer.is_untouched(roll._throw)
-    ):
+    if not (isinstance(before, Owed) and isinstance(roll, Result)):
         return None
     pool = roll._pool
-    if pool.floor is not None and len(pool.dice) + pool.offset < pool.floor:
+    is_floored = pool.floor is not None and len(pool.dice) + pool.offset < pool.floor
+    if is_floored or not (run.explorer and run.explorer.is_untouched(roll._throw)):
         return None
     run.spend(len(before.dice))
-    return Owed(int(settled(run, before.number + pool.offset)), tuple(sorted(before.dice + pool.dice)))
+    dice = tuple(sorted(before.dice + pool.dice))
+    return before._replace(number=int(settled(run, before.number + pool.offset)), dice=dice)
 
 
 def paid(run: Run, value: Value) -> Value:
-    return value.number + run.chance.roll(value.dice).sum if type(value) is Owed else value
+    if type(value) is not Owed:
+        return value
+    if value.is_change:
+        raise NeedsDetail
+    return value.number + run.chance.roll(value.dice).sum
 
 
 def _owners(sheets: list[Sheet]) -> tuple[Sheet | None, Sheet | None]:

@@ -11,11 +11,13 @@ from edscript.runtime.access import offset_in
 from edscript.runtime.arithmetic import add, unsplit_sum
 from edscript.runtime.characters import keeps_copies
 from edscript.runtime.compiler import Compiler, compiles
-from edscript.runtime.kinds import wrong_kind
+from edscript.runtime.kinds import settled, wrong_kind
+from edscript.runtime.results import Result
 from edscript.runtime.run import Run
 from edscript.runtime.values import (
     Code,
     Items,
+    Owed,
     Scope,
     Value,
 )
@@ -54,14 +56,20 @@ def _assign(compiler: Compiler, node: tree.Assign) -> Code:
     value, signs = compiler(node.value), (1, sign)
     setter = _setter(compiler, target, sign, may_make=not sign and not compiler.blocks)
     compiler.size += 5
-    running_total = (
-        target.name if isinstance(target, tree.Name) and sign > 0 and isinstance(node.value, tree.Order) else ""
-    )
+    variable = target.name if isinstance(target, tree.Name) and sign else ""
+    adds_a_roll = sign > 0 and isinstance(node.value, tree.Order)
 
     def assign(run: Run, scope: Scope) -> Value:
         new = value(run, scope)
-        if running_total and run.explorer and _owe(run, names.holder(scope, running_total), running_total, new):
-            return None
+        # Inside `odds`, adding to a variable need not read it.
+        if variable and run.explorer and (at := names.holder(scope, variable)):
+            before = at.values[variable]
+            total = unsplit_sum(run, before, new) if adds_a_roll else None
+            if not total and type(before) is Owed and (type(new) is int or isinstance(new, Result)):
+                total = before._replace(number=int(settled(run, before.number + sign * int(new))))
+            if total:
+                run.journal.set(at, variable, total)
+                return None
         try:
             setter(run, scope, (lambda old: add(run, (old(), new), signs)) if sign else lambda old: new, new)
         except Error as error:
@@ -82,13 +90,6 @@ def _as_increase(node: tree.Assign) -> tree.Assign:
         return node
     is_fixed = all(isinstance(part, tree.Order | tree.Sum | tree.Constant) for part in tree.walk(roll))
     return node._replace(sign=1, value=roll) if is_fixed and isinstance(roll, tree.Order) else node
-
-
-def _owe(run: Run, scope: Scope | None, name: str, roll: Value) -> bool:
-    total = scope and unsplit_sum(run, scope.values[name], roll)
-    if scope and total:
-        run.journal.set(scope, name, total)
-    return bool(total)
 
 
 def _setter(compiler: Compiler, node: tree.Node, sign: int = 0, *, may_make: bool = False) -> Setter:

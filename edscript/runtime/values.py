@@ -127,6 +127,7 @@ class Owed(NamedTuple):
 
     number: int
     dice: tuple[Die, ...]
+    is_change: bool = False  # a loop's counter during one turn, when only what the turn adds is known
 
 
 class NeedsDetail(Exception):
