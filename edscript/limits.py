@@ -20,7 +20,7 @@ class Limits(NamedTuple):
     output: int = 1_000_000
     number: int = 10**18
     work: int = 1_000_000
-    exact_work: int = 5_000_000
+    exact_work: int = 4_000_000
     file_size: int = 20_000_000
     kept: int = 30_000_000
 

@@ -16,7 +16,10 @@ from edscript.dice.notation import Die
 from edscript.dice.sources import Throw
 from edscript.errors import Error
 from edscript.journal import ABSENT, clock
+from edscript.limits import ENDLESS
+from edscript.odds.reading import Reading
 from edscript.odds.worlds import SEALED, SPAN, Delta, Fingerprint, Undecided
+from edscript.runtime.names import holder
 from edscript.runtime.results import Pool, Result
 from edscript.runtime.run import Jump, Run
 from edscript.runtime.values import Code, Macro, NeedsDetail, Owed, Scope, Value
@@ -59,7 +62,7 @@ class Explorer:
         self._at = 0
         self._weight = 1.0
         self._distributions: dict[tuple[Die, ...], Distribution] = {}
-        self._needed: dict[int, list[set[str]] | None] = {}
+        self._reading = Reading(run)
         self._calling: list[Macro] = []
         self._calls: dict[Hashable, tuple[float, list[Option]]] = {}
         self._made_young = False
@@ -246,7 +249,7 @@ class Explorer:
                     leads_to[key] = weight, {}
                     self._reach(partial(step, number), delta, weight, base, leads_to[key][1])
                 known_at, reached = leads_to[key]
-                self.run.spend(2 + 3 * len(reached) * len(counts))
+                self.run.spend(2 + (3 + len(counters) // 4) * len(reached) * len(counts))
                 for whole_key, (share, (done, added), way, _) in reached.items():
                     states, next_key = (finished, whole_key) if done else (following, whole_key[1])
                     into = states.setdefault(next_key, (way, done, {}))[2]
@@ -301,11 +304,16 @@ class Explorer:
         result: Result = self._enter(outcomes)
         return result
 
-    def loop(self, turn: Callable[[int], bool], alike: int, counters: list[tuple[Scope, str]]) -> None:
-        if alike:
-            self._enter(lambda: self._repeat(turn, alike, counters if self.lumps else []))
-        else:
-            self._enter(lambda: self._chain(lambda number, _: None if turn(number) else Done(None), None, clock()))
+    def loop(self, node: tree.Loop, scope: Scope, turn: Callable[[int], bool], turns: int) -> None:
+        def outcomes() -> list[Option]:
+            if node.variable:
+                return self._chain(lambda number, _: None if turn(number) else Done(None), None, clock())
+            names = self._reading.counters(node) if self.lumps else []
+            self.run.spend(len(names))
+            counters = [(at, name) for name in names if (at := holder(scope, name)) and type(at.values[name]) is int]
+            return self._repeat(turn, ENDLESS if turns < 0 else turns, counters)
+
+        self._enter(outcomes)
 
     def fold(self, steps: int, step: Callable[[int, T], T], start: T) -> T:
         def advance(number: int, so_far: T) -> T | Done:
@@ -322,7 +330,7 @@ class Explorer:
             value = codes[number](run, inner)
             if number + 1 == len(codes):
                 return Done(value)
-            if inner is not scope and (needed := self._needed_after(node)):
+            if inner is not scope and (needed := self._reading.needed_after(node)):
                 # A name that nothing reads again must not keep two states apart.
                 for name in inner.values.keys() - needed[number]:
                     run.journal.set(inner, name, ABSENT)
@@ -334,20 +342,6 @@ class Explorer:
 
         work = 2 + (node.span[2] - node.span[1]) // (8 * len(codes) or 1)
         return self._enter(outcomes) if codes else None
-
-    def _needed_after(self, node: tree.Block) -> list[set[str]] | None:
-        """For each statement, the names that later ones mention. None where a macro or a table could read any."""
-        if id(node) not in self._needed:
-            needed: list[set[str]] = [set()]
-            for statement in reversed(node.statements):
-                parts = [*tree.walk(statement)]
-                self.run.spend(2 * len(parts) + len(needed[-1]))
-                if any(isinstance(part, tree.Macro | tree.Table) for part in parts):
-                    needed = []
-                    break
-                needed.append(needed[-1] | {part.name for part in parts if isinstance(part, tree.Name)})
-            self._needed[id(node)] = needed[-2::-1] or None
-        return self._needed[id(node)]
 
     def call(self, macro: Macro, arguments: dict[str, Value], piece: Callable[[], Value]) -> Value:
         is_recursive = macro in self._calling

@@ -1,12 +1,10 @@
 """Compiles blocks, `if`, loops, and the blocks that run in a special way."""
 
-from collections import Counter
-from functools import cache, partial
 from itertools import count
 
 from edscript.errors import Error, excerpt, locate
 from edscript.journal import ABSENT
-from edscript.limits import ENDLESS, exceeded
+from edscript.limits import exceeded
 from edscript.runtime.answers import Odds
 from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.expressions import condition
@@ -93,18 +91,6 @@ def _choice(compiler: Compiler, node: tree.Choice) -> Code:
     return choose
 
 
-def _counters(node: tree.Loop) -> list[str]:
-    """The names that a loop mentions only to add to them, as in `rounds += 1`. Adding a roll is cheaper still."""
-    mentions: Counter[str] = Counter()
-    additions: Counter[str] = Counter()
-    for part in tree.walk(node):
-        if isinstance(part, tree.Name):
-            mentions[part.name] += 1
-        elif isinstance(part, tree.Assign) and part.sign and isinstance(part.target, tree.Name):
-            additions[part.target.name] += not isinstance(part.value, tree.Order)
-    return [name for name, times in additions.items() if times == mentions[name]]
-
-
 @compiles(tree.Loop)
 def _loop(compiler: Compiler, node: tree.Loop) -> Code:
     word, variable = node.word, node.variable.name if node.variable else ""
@@ -112,8 +98,6 @@ def _loop(compiler: Compiler, node: tree.Loop) -> Code:
     operand = condition(compiler, node.operand) if word == "while" else compiler(node.operand)
     condition_work = (compiler.size - before) * (10 + compiler.blocks) // 16
     body = block(compiler, node.body, in_loop=True)
-
-    counters = cache(partial(_counters, node))  # only `odds` asks
 
     def loop(run: Run, scope: Scope) -> Value:
         items, turns = _NOTHING, -1
@@ -143,9 +127,7 @@ def _loop(compiler: Compiler, node: tree.Loop) -> Code:
             return True
 
         if run.explorer:
-            run.spend((node.span[2] - node.span[1]) // 4)
-            held = [(at, name) for name in counters() if (at := holder(scope, name)) and type(at.values[name]) is int]
-            run.explorer.loop(turn, 0 if variable else ENDLESS if turns < 0 else turns, held)
+            run.explorer.loop(node, scope, turn, turns)
         else:
             for number in count():
                 if not turn(number):

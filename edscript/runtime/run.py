@@ -36,8 +36,8 @@ class Explorer(Protocol):
 
     def block(self, node: tree.Block, codes: Sequence[Code], scope: Scope, names: dict[str, Value] | None) -> Value: ...
 
-    def loop(self, turn: Callable[[int], bool], alike: int, counters: list[tuple[Scope, str]]) -> None:
-        """The first `alike` turns do not depend on their number. It adds to `counters`, and seems not to read them."""
+    def loop(self, node: tree.Loop, scope: Scope, turn: Callable[[int], bool], turns: int) -> None:
+        """`turns` is negative where it is not known."""
 
     def blend(self, cause: Throw, roll: Callable[[], Result]) -> Result:
         """One roll that stands for all those that `roll` makes, as it asks more about `cause`."""

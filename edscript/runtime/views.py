@@ -20,7 +20,7 @@ from edscript.sheets.names import ATTRIBUTES
 from edscript.sheets.sheet import Sheet
 
 USUAL_SHARE = 0.8
-_MOST_EFFORT = 150_000  # above this, a lookup leaves out the usual range
+_MOST_EFFORT = 40_000  # above this, a lookup leaves out the usual range
 
 
 class DiceView(NamedTuple):
@@ -112,7 +112,7 @@ def _mean_and_usual(run: Run, pool: Pool, dice: Dice) -> tuple[float, tuple[int,
     work = effort(pool.dice)
     if work > _MOST_EFFORT and not lifted:
         return dice.mean, None
-    run.spend(work // 3)
+    run.spend(work // 2)
     sums = distribution(pool.dice)
     lift = sum(chance * (lifted - above) for above, chance in enumerate(sums.chances[:lifted]))
     low, high = (sums.quantile(share) + pool.offset for share in ((1 - USUAL_SHARE) / 2, (1 + USUAL_SHARE) / 2))

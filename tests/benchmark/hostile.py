@@ -40,6 +40,7 @@ SOURCES = {
     "recursive odds": "macro f(n) { if test 8 vs 8 { f(n + 1) + f(n + 2) } else { n } }; odds f(1)",
     "counters": "odds { let a = 0; let b = 0; repeat 9999 { a += pick(1..99); b += pick(1..99) * 999 }; a }",
     "deep loops": "let n = 0; odds { " + "repeat 1 { " * 90 + "n + n;" * 15_000 + "}" * 91,
+    "many deep loops": "let n = 0; " + ("odds { " + "repeat 1 { " * 90 + "n+n;" * 450 + "}" * 91 + ";") * 33,
     "a wide chart": "odds roll plain d10000",
     "trials": "simulate 200000 { roll step 8 }",
     "a long source": "[" + "1," * 9_000 + "1];" + "a+b;" * 20_000,
