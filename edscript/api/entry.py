@@ -1,86 +1,41 @@
 """`evaluate`, `compile`, `Interpreter` and `load`."""
 
-import os
 from _thread import allocate_lock, get_ident
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
 
 from edscript.api.host import functions_from, sheet_from
 from edscript.api.kept import BYTES_PER_CHARACTER, BYTES_PER_WORK, kept_bytes
+from edscript.api.keywords import (
+    Bindings,
+    Functions,
+    Path,
+    chance_from,
+    checked_limits,
+    checked_path,
+    edition_from,
+    files_from,
+    wrong_type,
+)
 from edscript.api.outcome import Character, Outcome, character, events_data
-from edscript.api.session import FullRun, Session, choose_edition
+from edscript.api.session import FullRun, Session
 from edscript.dice.sources import Listed, Seeded, fresh_seed
-from edscript.errors import Error, Source, locate, shorten
+from edscript.errors import Error, Source, locate
 from edscript.journal import ABSENT
-from edscript.limits import DEFAULT, ENDLESS, Limits, exceeded
+from edscript.limits import Limits, exceeded
 from edscript.rules.edition import Edition
-from edscript.rules.loading import built_in
 from edscript.rules.schema import BUILT_IN
-from edscript.runtime.files import Files, Folder
+from edscript.runtime.files import Files
 from edscript.runtime.loading import read_characters
 from edscript.runtime.results import Entry, Notice, Result
 from edscript.runtime.run import EDITION, ME, NO_FILES, Run
 from edscript.runtime.script import Script, run_scripts
 from edscript.runtime.values import Scope
 
-Bindings = Mapping[str, Any] | None
-Functions = Mapping[str, Callable[..., Any]] | None
-Path = str | os.PathLike[str]
-
 _NO_BINDINGS: dict[str, int] = {}
 _INT = frozenset((int,))
 _MOST_ROLLS_KEPT = 256
 _REMEMBERED_UP_TO = 300  # characters of source
-
-
-def _wrong(keyword: str, needs: str, value: object) -> Error:
-    return Error("type", f"`{keyword}` must be {needs}, not {shorten(type(value).__name__)}.", f"Give it {needs}.")
-
-
-def _limits(limits: Limits | None) -> Limits:
-    if limits is None or limits is DEFAULT:
-        return DEFAULT
-    if not isinstance(limits, Limits):
-        raise _wrong("limits", "an edscript.Limits", limits)
-    for name, value in zip(limits._fields, limits, strict=True):
-        if type(value) is not int or value < 0:
-            raise Error(
-                "value", f"The `{name}` limit must be a whole number of 0 or more.", "Leave it out for the default."
-            )
-    return limits
-
-
-def _path(keyword: str, path: object) -> str:
-    text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
-    if not isinstance(text, str) or "\0" in text:
-        raise _wrong(keyword, "a text or a path", path)
-    return text
-
-
-def _edition(edition: Path, limits: Limits) -> Edition:
-    return built_in(edition) if edition == "1e" else choose_edition(_path("edition", edition), limits)
-
-
-def _chance(seed: int | None, dice: Iterable[int] | None) -> Seeded:
-    if seed is None:
-        seed = fresh_seed()
-    elif type(seed) is not int:
-        raise _wrong("seed", "a whole number", seed)
-    if dice is None:
-        return Seeded(seed)
-    faces = [*dice] if isinstance(dice, Iterable) else [None]
-    if any(type(face) is not int or abs(face) > ENDLESS for face in faces):
-        raise Error("type", "`dice` must be a list of whole numbers.", "For example [8, 6, 2].")
-    return Listed(faces, "`dice`", seed)
-
-
-def _files(files: Path | None) -> Files:
-    if files is None:
-        return NO_FILES
-    if not os.path.isdir(folder := _path("files", files)):
-        raise Error("file", "`files` must name a folder that exists.", "Check the path.")
-    return Folder(folder)
 
 
 @lru_cache(maxsize=256)
@@ -90,7 +45,7 @@ def _remembered(source: str, limits: Limits) -> Script:
 
 def _script(source: str, limits: Limits) -> Script:
     if not isinstance(source, str):
-        raise _wrong("source", "a text", source)
+        raise wrong_type("source", "a text", source)
     return _remembered(source, limits) if len(source) <= _REMEMBERED_UP_TO else Script(Source(source), limits)
 
 
@@ -105,7 +60,7 @@ class Program:
     __slots__ = ("_limits", "_rolls", "_script")
 
     def __init__(self, source: str, *, limits: Limits | None = None) -> None:
-        self._limits = _limits(limits)
+        self._limits = checked_limits(limits)
         self._script = _script(source, self._limits)
         # A script that is one roll makes the same roll for the same numbers, so only its dice need to fall again.
         self._rolls: dict[object, tuple[Result, Edition]] = {}
@@ -122,9 +77,9 @@ class Program:
         files: Path | None = None,
     ) -> Outcome:
         """Run it afresh. Without `limits`, those that it was compiled with hold."""
-        script, chance = self._script, _chance(seed, dice)
+        script, chance = self._script, chance_from(seed, dice)
         if not (script.is_shallow and limits is None and functions is None and files is None and dice is None):
-            limits = self._limits if limits is None else _limits(limits)
+            limits = self._limits if limits is None else checked_limits(limits)
             script = script if limits == self._limits else _script(script.source.text, limits)
             interpreter = Interpreter(edition=edition, limits=limits, functions=functions, files=files)
             return interpreter._run(script, bindings, chance, keeps=False)
@@ -150,7 +105,7 @@ class Program:
         """For a script of one line, which needs no lock, no files and no room to recurse."""
         script, limits = self._script, self._limits
         entries: list[Entry] = []
-        seed, top = chance.state, Scope({EDITION: _edition(edition, limits)}, None)
+        seed, top = chance.state, Scope({EDITION: edition_from(edition, limits)}, None)
         run = FullRun(top, limits, chance, entries.append)
         try:
             if bindings is not None:
@@ -200,8 +155,10 @@ class Interpreter:
         functions: Functions = None,
         files: Path | None = None,
     ) -> None:
-        limits = _limits(limits)
-        self._session = session = Session(_edition(edition, limits), limits, _chance(seed, dice), _files(files))
+        limits = checked_limits(limits)
+        self._session = session = Session(
+            edition_from(edition, limits), limits, chance_from(seed, dice), files_from(files)
+        )
         # Without a seed each run gets its own, so that one answer's seed does not tell the next dice.
         self._has_own_dice = seed is not None or dice is not None
         self._lock = allocate_lock()
@@ -221,7 +178,7 @@ class Interpreter:
     def _run_source(
         self, source: str, bindings: Bindings, seed: int | None, dice: Iterable[int] | None, edition: Edition | None
     ) -> Outcome:
-        chance = None if self._has_own_dice and seed is None and dice is None else _chance(seed, dice)
+        chance = None if self._has_own_dice and seed is None and dice is None else chance_from(seed, dice)
         return self._run(_script(source, self._session.limits), bindings, chance, edition)
 
     def _run(
@@ -277,9 +234,9 @@ class Interpreter:
 
 def load(path: Path, *, edition: Path = "1e", limits: Limits | None = None) -> dict[str, Character]:
     """The characters in a file, by the names that scripts use. The result, or one of them, serves as bindings."""
-    limits = _limits(limits)
-    rules, entries = _edition(edition, limits), list[Entry]()
-    source = Files().read(_path("path", path), None, limits)
+    limits = checked_limits(limits)
+    rules, entries = edition_from(edition, limits), list[Entry]()
+    source = Files().read(checked_path("path", path), None, limits)
     # The file's size is the bound here, and reading it is charged by that.
     session = Session(rules, limits._replace(work=limits.work + 20 * len(source.text)), Seeded(fresh_seed()), NO_FILES)
     sheets = session.attempt(session.begin(entries.append), lambda run: read_characters(run, source))
