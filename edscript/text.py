@@ -126,3 +126,7 @@ def to_name(label: str) -> str:
     name = re.sub(r"[^a-z0-9\x80-\U0010ffff]+", "_", label).strip("_")
     # What would read as a number or as dice cannot be a name.
     return f"_{name}" if re.match(r"\d|[dw][0-9]+$", name) else name
+
+
+def some_of(words: list[str], most: int) -> str:
+    return series(words if len(words) <= most else [*words[:most], f"{len(words) - most} more"])

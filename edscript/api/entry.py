@@ -18,7 +18,7 @@ from edscript.api.keywords import (
     wrong_type,
 )
 from edscript.api.outcome import Character, Outcome, character, events_data
-from edscript.api.session import FullRun, Session
+from edscript.api.session import FullRun, Session, attempt
 from edscript.dice.sources import Listed, Seeded, fresh_seed
 from edscript.errors import Error, Source, locate
 from edscript.journal import ABSENT
@@ -106,17 +106,16 @@ class Program:
         script, limits = self._script, self._limits
         entries: list[Entry] = []
         seed, top = chance.state, Scope({EDITION: edition_from(edition, limits)}, None)
-        run = FullRun(top, limits, chance, entries.append)
-        try:
+
+        def action(run: Run) -> Outcome:
             if bindings is not None:
                 run.host = sheet_from(run, bindings)
             return Outcome(script.run(run), entries, seed, run.edition)
-        except BaseException as error:
-            run.journal.abandon()
-            if isinstance(error, RecursionError):
-                raise exceeded(limits, "nesting", (script.source, 0, 0)) from None
-            if isinstance(error, Error):
-                _failed(error, script, entries)
+
+        try:
+            return attempt(FullRun(top, limits, chance, entries.append), action)
+        except Error as error:
+            _failed(error, script, entries)
             raise
 
 

@@ -4,7 +4,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from edscript.report.lines import Line, Look, Part, bar, clip, columns, one_line, paragraph, plain, shade, width_of
-from edscript.report.rolls import capital, difficulty_text, pool_text
+from edscript.report.rolls import PAST_TABLE, capital, difficulty_text, pool_text
 from edscript.report.sheets import scalar_text
 from edscript.rules.levels import SUCCESSES, Level
 from edscript.runtime.answers import Chances, Heading, Odds
@@ -145,7 +145,7 @@ def odds_lines(odds: Odds, look: Look) -> list[Line]:
     result, basis = ("result", summary), ("dim", f" ({_basis(odds)})")
     notes = odds._question.notes if isinstance(odds._question, Heading) else ()
     if isinstance(odds._question, Heading) and odds._question.against and odds._question.against.bands.past_table:
-        notes += ("the level table has ended, so its last row's distances are kept",)
+        notes += (PAST_TABLE,)
     return [
         *paragraph(question_text(odds), look, style="bold"),
         *_with_bars(rows, shares, [1, 2, 3], look, max(shares)),

@@ -5,6 +5,7 @@ from edscript.rules.levels import SUCCESSES
 from edscript.runtime.results import Change, Difficulty, Harm, Initiative, Mend, Picked, Pool, Result
 from edscript.text import plural, series
 
+PAST_TABLE = "the level table has ended, so its last row's distances are kept"
 _NOUNS = {"attack": "Attack", "damage": "Damage", "knockdown": "Knockdown", "recovery": "Recovery"}
 
 
@@ -87,7 +88,7 @@ def _roll_line(result: Result, who: str, table: str = "") -> Line:
 def _notes(result: Result, *more: str) -> Line:
     notes = [*result.notes, *more]
     if result._against and result._against.bands.past_table:
-        notes.append("the level table has ended, so its last row's distances are kept")
+        notes.append(PAST_TABLE)
     return [("dim", f" ({one_line('; '.join(notes))})")] if notes else []
 
 

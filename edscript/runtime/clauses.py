@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from edscript.dice.notation import Dice
-from edscript.dice.sources import Fallen, Listed, Throw
+from edscript.dice.sources import Fallen, Listed
 from edscript.errors import Error, shorten
 from edscript.journal import ABSENT
 from edscript.runtime.kinds import characters, counting, flat, text_of, whole, wrong_kind
 from edscript.runtime.registry import describe
-from edscript.runtime.results import Pool
+from edscript.runtime.results import BY_HAND, Difficulty, Pool, Result
 from edscript.runtime.run import Run
 from edscript.runtime.values import Owned, Step, Value
 from edscript.sheets.sheet import Sheet
@@ -47,20 +47,28 @@ class Order:
         self.faces: Listed | None = None
         self.totals: list[int] | None = None
 
-    def throw(self, run: Run, pool: Pool, kind: str = "roll") -> tuple[Throw, bool]:
-        """The next roll that the verb needs, and whether a player gave its total."""
+    def roll(
+        self,
+        run: Run,
+        kind: str,
+        pool: Pool,
+        against: Difficulty | None = None,
+        who: str = "",
+        notes: tuple[str, ...] = (),
+    ) -> Result:
+        """The next roll that the verb needs: from `given`, from `rolled`, or else by chance."""
         run.spend(10 + 3 * len(pool.dice))
         if self.totals:
             total = self.totals.pop(0)
             if pool.floor is not None and total < pool.floor:
                 raise Error("value", f"A step cannot total {total}.", f"Its total is never below {pool.floor}.")
-            return Fallen(total, []), True
+            return Result(kind, pool, Fallen(total, []), against, who, notes, given=True)
         faces = self.faces
         # A player cannot foresee a target's Knockdown test, so `rolled` may end before it.
         if faces is None or (kind == "knockdown" and faces.used == len(faces.listed)):
-            return run.chance.roll(pool.dice), False
+            return Result(kind, pool, run.chance.roll(pool.dice), against, who, notes)
         try:
-            return faces.roll(pool.dice), False
+            return Result(kind, pool, faces.roll(pool.dice), against, who, (*notes, BY_HAND))
         except Error as error:
             error.message += f" The {kind} needs {shorten(pool.text)}."
             raise

@@ -33,7 +33,7 @@ def read_characters(run: Run, source: Source) -> dict[str, Sheet]:
     return sheets
 
 
-def _twice(name: str, span: Span) -> Error:
+def named_twice(name: str, span: Span) -> Error:
     return Error("file", f"Two characters are called `{name}`.", "Rename one of them.", span)
 
 
@@ -44,7 +44,7 @@ def _from_data(run: Run, source: Source) -> dict[str, Sheet]:
     for record in read_records(source, run.warn):
         name = character_name(record.title)
         if name in sheets:
-            raise _twice(name, record.span)
+            raise named_twice(name, record.span)
         sheets[name] = from_record(run, name, record)
     return sheets
 
@@ -60,7 +60,7 @@ def _from_script(run: Run, source: Source) -> dict[str, Sheet]:
         if not isinstance(node, tree.Character):
             others.append(node)
         elif node.name.name in sheets:
-            raise _twice(node.name.name, node.name.span)
+            raise named_twice(node.name.name, node.name.span)
         elif isinstance(sheet := scope.values[node.name.name], Sheet):
             sheets[node.name.name] = sheet
     if others and sheets:

@@ -8,7 +8,7 @@ from edscript.runtime import fields, health
 from edscript.runtime.clauses import NO_BOOST, Boost, Order
 from edscript.runtime.kinds import flat, settled, whole, wrong_kind
 from edscript.runtime.pools import Extras, dice_of, pool_for
-from edscript.runtime.results import BY_HAND, Change, Difficulty, Result, difficulty
+from edscript.runtime.results import Change, Difficulty, Result, difficulty
 from edscript.runtime.run import Run
 from edscript.runtime.values import Items, Owned, Step, Value
 from edscript.sheets.sheet import Sheet
@@ -76,14 +76,7 @@ def make_roll(
         notes += (health.take_strain(run, payer, strain + subject.strain),)
     # `plain` is said of the verb's own dice, and not of a target's Knockdown test.
     pool = pool_for(run, subject, changes, extras, boost.flat, order.plain and kind != "knockdown")
-    if order.faces is None and not order.totals:
-        run.spend(10 + 3 * len(pool.dice))
-        return Result(kind, pool, run.chance.roll(pool.dice), against, who, notes)
-    used = order.faces.used if order.faces else 0
-    throw, given = order.throw(run, pool, kind)
-    if order.faces and order.faces.used > used:
-        notes += (BY_HAND,)
-    return Result(kind, pool, throw, against, who, notes, given)
+    return order.roll(run, kind, pool, against, who, notes)
 
 
 def _two_owners(one: Sheet, other: Sheet) -> Error:

@@ -126,10 +126,7 @@ class Run:
     def report(self, result: Result) -> Result:
         if not self.hushed:
             self.just_printed = result
-            self.printed += printed_size(result)
-            if self.printed > self.limits.output:
-                raise exceeded(self.limits, "output")
-            self.listener(result)
+            self.emit(result, printed_size(result))
         return result
 
     def warn(self, warning: Error) -> None:

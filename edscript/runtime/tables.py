@@ -11,7 +11,7 @@ from edscript.runtime.compiler import Compiler, compiles
 from edscript.runtime.flow import block
 from edscript.runtime.kinds import text_of, wrong_kind
 from edscript.runtime.pools import pool_for
-from edscript.runtime.results import BY_HAND, Entry, Picked, Pool, Result, amended
+from edscript.runtime.results import Entry, Picked, Pool, Result, amended
 from edscript.runtime.run import Run, printed_size
 from edscript.runtime.values import Code, Items, Scope, Step, Table, Value
 from edscript.syntax import tree
@@ -113,16 +113,11 @@ def roll_on(run: Run, order: Order, table: Table, span: Span) -> Value:
     if order.boost.extras:
         raise Error("type", "A table takes no extra dice.", f"To shift the total, write `roll {name} flat +2`.")
     pool = pool_for(run, table.dice, flat=order.boost.flat, plain=order.plain, action=False)
-    throw, given = order.throw(run, pool)
+    result = order.roll(run, "roll", pool)
+    result.label = order.label
     order.finish()
-    result = amended(
-        Result("roll", pool, throw),
-        given=given,
-        label=order.label,
-        notes=(BY_HAND,) if order.faces and not given else (),
-    )
     run.spend(10)
-    if given and not _holds(rows[0].low, rows[-1].high, result.total):
+    if result.given and not _holds(rows[0].low, rows[-1].high, result.total):
         raise _no_row(table, result.total)
     at = max(0, bisect_left(rows, True, key=lambda row: not result._reaches(row.low)) - 1)
     if run.hushed:

@@ -12,7 +12,7 @@ from edscript.journal import ABSENT, Changes
 from edscript.limits import TRUSTED
 from edscript.runtime.characters import bind, settle_bindings
 from edscript.runtime.files import Files
-from edscript.runtime.loading import read_characters
+from edscript.runtime.loading import named_twice, read_characters
 from edscript.runtime.results import Entry
 from edscript.runtime.run import EDITION, ME, Run
 from edscript.sheets.cells import read_cell
@@ -69,7 +69,7 @@ class Game:
             source = read_input(path)
             for name, sheet in read_characters(run, source).items():
                 if name in loaded:
-                    raise Error("file", f"Two characters are called `{name}`.", "Rename one of them.", source.line(1))
+                    raise named_twice(name, source.line(1))
                 loaded[name] = bind(run, run.top, name, sheet)
         first = next(iter(loaded.values()), None)
         if options.settings:

@@ -16,7 +16,7 @@ from edscript.sheets.sheet import Sheet
 from edscript.shell.editing import is_unfinished, line_editor
 from edscript.shell.game import Game
 from edscript.shell.output import TextOutput, complain, look_of, write_lines
-from edscript.text import series
+from edscript.text import some_of
 from edscript.version import VERSION
 
 _MOST_UNDONE = 1_000
@@ -97,7 +97,7 @@ class Repl:
             for (store, key), before in changes.items():
                 run.journal.set(store, key, before)
             named = [*dict.fromkeys(_restored(run, store, key) for store, key in changed)]
-            listed = series(named[:_MOST_NAMED] + [f"{len(named) - _MOST_NAMED} more"] * (len(named) > _MOST_NAMED))
+            listed = some_of(named, _MOST_NAMED)
             undone.append(f"Undid `{shorten(' '.join(typed.split()))}`: {listed}.")
 
         self.game.play(take_back)

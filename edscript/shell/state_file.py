@@ -18,7 +18,7 @@ from edscript.runtime.run import EDITION, Run
 from edscript.runtime.values import Function, Macro, Table, Value
 from edscript.shell.output import complain
 from edscript.shell.state_format import FORMAT, VERSION, Decoder, Encoder, Overridden
-from edscript.text import decode, reason, series
+from edscript.text import decode, reason, some_of
 
 _PATIENCE = 2  # seconds before saying that we wait
 _LEFT_ALONE = "It was left as it is."
@@ -112,7 +112,7 @@ class StateFile:
         data = (json.dumps(encoder.state(run.top.values, origin), indent=1) + "\n").encode()
         if news := [each for each in encoder.left_out if each not in self._warned]:
             self._warned.update(news)
-            listed = series(news[:8] + [f"{len(news) - 8} more"] * (len(news) > 8))
+            listed = some_of(news, 8)
             run.warn(Error("file", f"Not saved in {self.path}: {listed}.", "Keep macros and tables in a file."))
         if data != self._known:
             self._replace(data)
