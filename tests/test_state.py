@@ -114,3 +114,9 @@ def test_going_on_with_the_same_file_keeps_its_copies(play, tmp_path):
     play("night.eds", "deal 5 to imps[2]; deal 9 to imp")
     (tmp_path / "night.eds").write_text("character imp { pd = 8 }; let imps = copies(imp, 2)")
     assert play("night.eds", "[imps[1].damage_taken, imps[2].damage_taken, imps[2].pd]").stdout == "[0, 5, 8]\n"
+
+
+def test_copies_keep_what_was_set_before_they_were_made(play, tmp_path):
+    (tmp_path / "night.eds").write_text("character imp { armor = 1 }; imp.armor = 5; let imps = copies(imp, 2)")
+    play("night.eds", "deal 9 to imps[1]")
+    assert play("night.eds", "[imps[1].armor, imps[1].damage_taken]").stdout == "[5, 4]\n"

@@ -53,8 +53,11 @@ def keeps_copies(run: Run, name: tree.Name, made: Value) -> bool:
         return False
     for old, _ in pairs:
         assert old.original
-        # What play has done to the original since is not theirs.
-        _take_figures(run, old, old.figures | old.original.figures | {"name": old.figures.get("name")})
+        # Where play has changed the original, the copy keeps its own: the change may be from before or after copying.
+        own = {"name", *old.original.values}
+        _take_figures(
+            run, old, old.figures | {key: value for key, value in old.original.figures.items() if key not in own}
+        )
     message = f"`{name.name}` stays as play has left it."
     run.warn(Error("value", message, "For fresh copies, type this line at the prompt.", name.span))
     return True
