@@ -5,10 +5,10 @@ Only the names in `__all__` are public. The modules inside may change in any rel
 
 TYPE_CHECKING = False  # as in `typing`, which is slow to import
 if TYPE_CHECKING:
-    from edscript.api.entry import Interpreter, Program, compile, evaluate, load
-    from edscript.api.outcome import Character, Outcome
-    from edscript.errors import Error
-    from edscript.limits import Limits
+    from edscript.base.errors import Error
+    from edscript.base.limits import Limits
+    from edscript.doors.python.entry import Interpreter, Program, compile, evaluate, load
+    from edscript.doors.python.outcome import Character, Outcome
     from edscript.version import VERSION as __version__
 else:
     # The names load on first use, so that the command can answer Ctrl-C before anything slow is imported.
@@ -16,10 +16,10 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from edscript.api.entry import Interpreter, Program, compile, evaluate, load
-        from edscript.api.outcome import Character, Outcome
-        from edscript.errors import Error
-        from edscript.limits import Limits
+        from edscript.base.errors import Error
+        from edscript.base.limits import Limits
+        from edscript.doors.python.entry import Interpreter, Program, compile, evaluate, load
+        from edscript.doors.python.outcome import Character, Outcome
         from edscript.version import VERSION
 
         public = (Character, Error, Interpreter, Limits, Outcome, Program, compile, evaluate, load)

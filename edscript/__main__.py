@@ -16,7 +16,7 @@ def main() -> int:
         if usual is signal.default_int_handler:
             signal.signal(signal.SIGINT, lambda *_: os._exit(_INTERRUPTED))
         gc.disable()  # what the imports make lasts to the end, so looking for garbage in it only slows the start
-        from edscript.shell.cli import run_command
+        from edscript.doors.cli import run_command
 
         gc.freeze()
         gc.enable()

@@ -13,21 +13,21 @@ from pathlib import Path
 import edscript
 from edscript.analysis.completion import suggestions
 from edscript.analysis.diagnostics import Inspection
-from edscript.api.session import REGISTRY, Session
+from edscript.base.errors import Source
+from edscript.base.limits import DEFAULT, TRUSTED
 from edscript.dice.sources import Seeded
+from edscript.doors.prompt.editing import highlight
+from edscript.doors.prompt.preview import preview
 from edscript.earthdawn.combat import effect_keys
 from edscript.earthdawn.editions.reading import built_in
-from edscript.errors import Source
-from edscript.interp.files import Files
-from edscript.interp.run import NO_FILES
-from edscript.interp.script import Script, run_scripts
-from edscript.interp.sentences.matching import phrasebook
-from edscript.interp.sentences.patterns import form_text
-from edscript.limits import DEFAULT, TRUSTED
-from edscript.shell.prompt.editing import highlight
-from edscript.shell.prompt.preview import preview
-from edscript.storage.state_file import StateFile
-from edscript.syntax.lalr import TABLES
+from edscript.lang.interp.files import Files
+from edscript.lang.interp.run import NO_FILES
+from edscript.lang.interp.script import Script, run_scripts
+from edscript.lang.interp.sentences.matching import phrasebook
+from edscript.lang.interp.sentences.patterns import form_text
+from edscript.lang.syntax.lalr import TABLES
+from edscript.table.session import REGISTRY, Session
+from edscript.table.state_file import StateFile
 
 ROOT = Path(__file__).resolve().parent.parent
 LIMITS = edscript.Limits(work=100_000)

@@ -10,9 +10,9 @@ import pytest
 from conftest import ROOT
 
 from edscript import Interpreter, evaluate
-from edscript.api.session import REGISTRY
+from edscript.doors.options import HELP
 from edscript.earthdawn.talk import functions
-from edscript.shell.options import HELP
+from edscript.table.session import REGISTRY
 
 TOPICS = [*REGISTRY.topics.values(), *functions.additions.topics.values()]
 PAGES = [
@@ -29,8 +29,8 @@ let orks = copies(ork, 3)
 # Feeds the real prompt one entry at a time, and marks where each one's output begins.
 PROMPT = """
 import sys
-from edscript.shell import cli
-from edscript.shell.prompt import repl
+from edscript.doors import cli
+from edscript.doors.prompt import repl
 
 entries = iter(sys.argv[1:])
 

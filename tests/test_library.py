@@ -12,8 +12,8 @@ import pytest
 
 import edscript
 from edscript.earthdawn.library import reading
-from edscript.interp.manual import comment_above
-from edscript.values.definitions import Macro
+from edscript.lang.interp.manual import comment_above
+from edscript.lang.values.definitions import Macro
 
 FOLDER = Path(__file__).with_name("library")
 LIBRARY = Path(reading.FOLDER)

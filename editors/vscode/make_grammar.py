@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 
 from edscript.analysis.highlighting import words_by_kind
-from edscript.api.session import REGISTRY, fresh_run
+from edscript.base.limits import TRUSTED
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.reading import built_in
 from edscript.earthdawn.editions.schema import BUILT_IN
-from edscript.limits import TRUSTED
-from edscript.syntax.lalr import TABLES
+from edscript.lang.syntax.lalr import TABLES
+from edscript.table.session import REGISTRY, fresh_run
 
 TARGET = Path(__file__).parent / "syntaxes" / "edscript.tmLanguage.json"
 NAME = r"[^\W\d]\w*"

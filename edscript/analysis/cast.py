@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from edscript.base.text import to_name
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.talk.names import singulars_of
-from edscript.interp.resolver import Declaration, Frame, Resolver, Use, declarations
-from edscript.syntax import tree
-from edscript.text import to_name
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.resolver import Declaration, Frame, Resolver, Use, declarations
+from edscript.lang.syntax import tree
+from edscript.lang.values.sheet import Sheet
 
 COUNTS = ("a", "an", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MUSTERING = frozenset(("fight", "fights", "start", "add", "join", "joins"))  # where `3 orks` makes copies

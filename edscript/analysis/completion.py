@@ -7,22 +7,22 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from edscript.analysis.names import Lenient
+from edscript.base.errors import Error, Source
+from edscript.base.journal import ABSENT, Absent
+from edscript.base.text import fold
 from edscript.earthdawn.editions.edition import CONDITIONS
 from edscript.earthdawn.editions.schema import BUILT_IN
 from edscript.earthdawn.run import GameRun
-from edscript.earthdawn.screen.rule.topics import topic_names
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.known import WORKED_OUT, canonical
-from edscript.errors import Error, Source
-from edscript.journal import ABSENT, Absent
-from edscript.syntax.parser import Parser
-from edscript.syntax.recovery import salvage
-from edscript.text import fold
-from edscript.values.definitions import Macro, Table
-from edscript.values.items import Items
-from edscript.values.kinds import KINDS, Value, fields_of, noun_of
-from edscript.values.results import Result
-from edscript.values.sheet import Sheet
+from edscript.lang.syntax.parser import Parser
+from edscript.lang.syntax.recovery import salvage
+from edscript.lang.values.definitions import Macro, Table
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import KINDS, Value, fields_of, noun_of
+from edscript.lang.values.results import Result
+from edscript.lang.values.sheet import Sheet
+from edscript.screen.rule.topics import topic_names
 
 # Characters before the cursor. Beyond these, typing must not wait for an answer.
 LONGEST = 20_000

@@ -7,6 +7,9 @@ from graphlib import CycleError, TopologicalSorter
 
 from edscript.analysis.names import Lenient, Names
 from edscript.analysis.sentences import Sentences
+from edscript.base.errors import Error, Source, Span, excerpt, locate, suggest
+from edscript.base.limits import exceeded
+from edscript.base.text import series
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.editions.reading import built_in, house_rules, is_file_name
@@ -15,23 +18,20 @@ from edscript.earthdawn.run import GamePlay, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import doubt_field
 from edscript.earthdawn.sheets.known import KNOWN, canonical
-from edscript.earthdawn.sheets.loading import read_characters
 from edscript.earthdawn.talk.slots import SLOTS
-from edscript.errors import Error, Source, Span, excerpt, locate, suggest
-from edscript.interp.nodes.flow import statement
-from edscript.interp.resolver import Use, declarations
-from edscript.interp.run import SILENT
-from edscript.interp.sentences.matching import is_pattern
-from edscript.interp.sentences.patterns import read_pattern, stem
-from edscript.limits import exceeded
-from edscript.syntax import tree
-from edscript.syntax.build import as_sentence
-from edscript.syntax.recovery import salvage
-from edscript.text import series
-from edscript.values.definitions import Code, Scope
-from edscript.values.kinds import KINDS, Value
-from edscript.values.results import Result
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.nodes.flow import statement
+from edscript.lang.interp.resolver import Use, declarations
+from edscript.lang.interp.run import SILENT
+from edscript.lang.interp.sentences.matching import is_pattern
+from edscript.lang.interp.sentences.patterns import read_pattern, stem
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.build import as_sentence
+from edscript.lang.syntax.recovery import salvage
+from edscript.lang.values.definitions import Code, Scope
+from edscript.lang.values.kinds import KINDS, Value
+from edscript.lang.values.results import Result
+from edscript.lang.values.sheet import Sheet
+from edscript.readers.loading import read_characters
 
 _TRIAL_WORK = 20_000
 _WORK_PER_FILE = 300

@@ -2,12 +2,12 @@
 
 import re
 
-from edscript.errors import Source
-from edscript.interp.registry import Registry
-from edscript.interp.sentences.matching import Phrasebook
-from edscript.interp.sentences.patterns import Slot
-from edscript.syntax.lalr import KEYWORDS
-from edscript.values.definitions import Function
+from edscript.base.errors import Source
+from edscript.lang.interp.registry import Registry
+from edscript.lang.interp.sentences.matching import Phrasebook
+from edscript.lang.interp.sentences.patterns import Slot
+from edscript.lang.syntax.lalr import KEYWORDS
+from edscript.lang.values.definitions import Function
 
 _CONSTANTS = {"true", "false", "none"}
 _OPERATORS = {"and", "or", "not", "in"}

@@ -8,14 +8,16 @@ from itertools import chain
 
 from edscript.analysis.cast import Cast, may_hold_anything
 from edscript.analysis.phrases import Phrases
+from edscript.base.errors import Error, excerpt, locate, nearest
+from edscript.base.journal import ABSENT
+from edscript.base.limits import Limits
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import access
 from edscript.earthdawn.sheets.known import ALIASES, KNOWN, canonical
-from edscript.errors import Error, excerpt, locate, nearest
-from edscript.interp.compiler import Compiler
-from edscript.interp.nodes.names import defined
-from edscript.interp.registry import Registry
-from edscript.interp.resolver import (
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.nodes.names import defined
+from edscript.lang.interp.registry import Registry
+from edscript.lang.interp.resolver import (
     Declaration,
     Frame,
     Resolver,
@@ -27,13 +29,11 @@ from edscript.interp.resolver import (
     unknown_hint,
     unknown_name,
 )
-from edscript.journal import ABSENT
-from edscript.limits import Limits
-from edscript.syntax import tree
-from edscript.syntax.mistakes import our_spelling
-from edscript.values.kinds import KINDS
-from edscript.values.levels import Level
-from edscript.values.sheet import Sheet
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.mistakes import our_spelling
+from edscript.lang.values.kinds import KINDS
+from edscript.lang.values.levels import Level
+from edscript.lang.values.sheet import Sheet
 
 _MOST_HINTS = 50  # finding the nearest name is slow, and after so many the cause is likely one missing file
 # Of a blow, the tracker, `how deadly`, and the rows of the edition's tables.

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from edscript.interp.run import Run
-from edscript.interp.sentences.matching import Attempt, Phrasebook, attempts, phrasebook, stems_of
-from edscript.interp.sentences.patterns import ARTICLES, stem
-from edscript.syntax import tree
+from edscript.lang.interp.run import Run
+from edscript.lang.interp.sentences.matching import Attempt, Phrasebook, attempts, phrasebook, stems_of
+from edscript.lang.interp.sentences.patterns import ARTICLES, stem
+from edscript.lang.syntax import tree
 
 _JOINTS = (",", "and", "using", *ARTICLES)
 

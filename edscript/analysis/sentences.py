@@ -9,17 +9,17 @@ from typing import NamedTuple
 from edscript.analysis.cast import runs_later
 from edscript.analysis.names import Names, used_too_early
 from edscript.analysis.slots import SlotReader
+from edscript.base.errors import Error, excerpt, locate
+from edscript.base.journal import ABSENT
 from edscript.earthdawn.editions.edition import Edition
-from edscript.errors import Error, excerpt, locate
-from edscript.interp.registry import Library
-from edscript.interp.resolver import Use, callee, declarations
-from edscript.interp.sentences.matching import Attempt, Reading, has_words
-from edscript.interp.sentences.patterns import Slot
-from edscript.interp.sentences.speaking import Failure, Heard, Understood, takes, understand
-from edscript.journal import ABSENT
-from edscript.syntax import tree
-from edscript.syntax.build import as_call
-from edscript.values.definitions import Macro
+from edscript.lang.interp.registry import Library
+from edscript.lang.interp.resolver import Use, callee, declarations
+from edscript.lang.interp.sentences.matching import Attempt, Reading, has_words
+from edscript.lang.interp.sentences.patterns import Slot
+from edscript.lang.interp.sentences.speaking import Failure, Heard, Understood, takes, understand
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.build import as_call
+from edscript.lang.values.definitions import Macro
 
 Match = tuple[Understood, list[Understood]]  # the action and its options
 

@@ -5,18 +5,18 @@ from itertools import groupby
 
 from edscript.analysis.cast import COUNTS, may_hold_anything
 from edscript.analysis.names import Names
+from edscript.base.errors import Error
+from edscript.base.journal import ABSENT, Absent
 from edscript.earthdawn.sheets.known import canonical
 from edscript.earthdawn.talk.names import SIDES
 from edscript.earthdawn.talk.slots import SLOTS
-from edscript.errors import Error
-from edscript.interp.nodes.names import definition
-from edscript.interp.resolver import Use, declarations
-from edscript.interp.sentences.patterns import ARTICLES
-from edscript.interp.sentences.speaking import Heard
-from edscript.journal import ABSENT, Absent
-from edscript.syntax import tree
-from edscript.values.definitions import Scope
-from edscript.values.kinds import Value
+from edscript.lang.interp.nodes.names import definition
+from edscript.lang.interp.resolver import Use, declarations
+from edscript.lang.interp.sentences.patterns import ARTICLES
+from edscript.lang.interp.sentences.speaking import Heard
+from edscript.lang.syntax import tree
+from edscript.lang.values.definitions import Scope
+from edscript.lang.values.kinds import Value
 
 _ON_TRUST = True  # stands in for a value that only a run can know
 # What is no word: a value that is worked out, one with a sign before it, and a text or dice as written.

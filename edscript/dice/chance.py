@@ -6,8 +6,8 @@ Ask a source no more than is needed. Real dice have all fallen anyway, but exact
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
+from edscript.base.journal import Store
 from edscript.dice.notation import Die
-from edscript.journal import Store
 
 T = TypeVar("T")
 

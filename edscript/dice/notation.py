@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from edscript.errors import Error, shorten
+from edscript.base.errors import Error, shorten
 
 ACTION_DICE = frozenset((4, 6, 8, 10, 12, 20))
 MOST_SIDES = 1_000_000

@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from edscript.base.errors import Error, shorten
+from edscript.base.text import plural
 from edscript.dice.chance import Fallen, Pending, Throw
 from edscript.dice.notation import Die
-from edscript.errors import Error, shorten
-from edscript.text import plural
 
 SEEDS = 2**53 - 1  # what a JSON number holds exactly
 STRIDE = 0x13C6EF372FE94F  # odd, and the golden ratio's share of the seeds

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from edscript.base.errors import Span
 from edscript.dice.notation import Dice
 from edscript.earthdawn.editions.edition import Edition
-from edscript.errors import Span
-from edscript.interp.run import Play, Run
-from edscript.values.answers import Record
-from edscript.values.definitions import Effect
-from edscript.values.items import Items
-from edscript.values.results import Note
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Step
+from edscript.lang.interp.run import Play, Run
+from edscript.lang.values.answers import Record
+from edscript.lang.values.definitions import Effect
+from edscript.lang.values.items import Items
+from edscript.lang.values.results import Note
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Step
 
 
 class Feed(NamedTuple):

@@ -1,6 +1,6 @@
 """The same runtime over every outcome of the dice, or over many trials."""
 
-from edscript.interp.registry import Oracle, Registry
+from edscript.lang.interp.registry import Oracle, Registry
 
 
 def _oracle() -> Oracle:

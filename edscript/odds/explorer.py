@@ -8,24 +8,24 @@ import operator
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import Any, TypeVar, cast
 
+from edscript.base.journal import Store, clock
+from edscript.base.limits import ENDLESS
 from edscript.dice.chance import Fallen, NeedsDetail, Pending, Throw
-from edscript.interp.nodes.names import holder
-from edscript.interp.plans import Plan
-from edscript.interp.run import Jump, Run
-from edscript.journal import Store, clock
-from edscript.limits import ENDLESS
+from edscript.lang.interp.nodes.names import holder
+from edscript.lang.interp.plans import Plan
+from edscript.lang.interp.run import Jump, Run
+from edscript.lang.syntax import tree
+from edscript.lang.values.conversions import whole
+from edscript.lang.values.definitions import Code, Macro, Scope
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import BLENDED, Pool, Result, fixed
+from edscript.lang.values.steps import Owned
 from edscript.odds.foresight import Foresight
 from edscript.odds.lazy_chance import PENDING, LazyChance
 from edscript.odds.states import Done, Fingerprint, Place, Settled, State, States, key_of, mixed
 from edscript.odds.trail import Delta, Option
 from edscript.odds.undecided import COUNTER, SEALED, SPAN, SUMS, TAIL, Lost, Running, Undecided
 from edscript.odds.walking import Walk
-from edscript.syntax import tree
-from edscript.values.conversions import whole
-from edscript.values.definitions import Code, Macro, Scope
-from edscript.values.kinds import Value
-from edscript.values.results import BLENDED, Pool, Result, fixed
-from edscript.values.steps import Owned
 
 T = TypeVar("T")
 # For each state of a loop: the way to it, how the loop ended, and the chance of each reading of its counters.

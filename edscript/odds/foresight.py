@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import NamedTuple, cast
 
-from edscript.interp.run import Run
-from edscript.syntax import tree
-from edscript.values.items import Items
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.run import Run
+from edscript.lang.syntax import tree
+from edscript.lang.values.items import Items
+from edscript.lang.values.sheet import Sheet
 
 
 class Needed(NamedTuple):

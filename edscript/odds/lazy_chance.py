@@ -12,7 +12,7 @@ from typing import cast
 from edscript.dice.chance import NeedsDetail, Pending, Throw
 from edscript.dice.distribution import Distribution, convolved, distribution, effort, trimmed, within
 from edscript.dice.notation import Die
-from edscript.interp.run import Run
+from edscript.lang.interp.run import Run
 from edscript.odds.trail import Option, Trail
 from edscript.odds.undecided import SEALED, SPAN, SUMS, TAIL, Lost, Running, Undecided
 

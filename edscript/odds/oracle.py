@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 
+from edscript.base.errors import Error
+from edscript.base.limits import exceeded
 from edscript.dice.chance import ASIDE, NeedsDetail
 from edscript.dice.sources import Seeded
 from edscript.dice.streamed import Streamed
-from edscript.errors import Error
-from edscript.interp.run import SILENT, Run
-from edscript.limits import exceeded
+from edscript.lang.interp.run import SILENT, Run
+from edscript.lang.values.answers import Heading, Odds
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import BLENDED, Result
 from edscript.odds.explorer import Explorer
 from edscript.odds.lazy_chance import OuterRoll
 from edscript.odds.tally import Tally
-from edscript.values.answers import Heading, Odds
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import BLENDED, Result
 
 # Paths less likely than a cutoff are dropped. If together they come to more than _MOST_LOST, the next one is tried.
 _CUTOFFS = (1e-14, 1e-17, 1e-30, 1e-100, 1e-300)

@@ -3,18 +3,18 @@
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
+from edscript.base.journal import ABSENT, Changes, Store
+from edscript.base.limits import Budget
 from edscript.dice.chance import Fallen
 from edscript.dice.distribution import mixture, within
 from edscript.dice.notation import Dice
-from edscript.journal import ABSENT, Changes, Store
-from edscript.limits import Budget
+from edscript.lang.values.answers import Odds, Record
+from edscript.lang.values.definitions import Macro, Scope, Table
+from edscript.lang.values.kinds import parts_of
+from edscript.lang.values.results import Difficulty, Note, Pool
+from edscript.lang.values.sheet import Sheet
 from edscript.odds.trail import Delta
 from edscript.odds.undecided import SEALED, SPAN, SUMS, Running, Undecided
-from edscript.values.answers import Odds, Record
-from edscript.values.definitions import Macro, Scope, Table
-from edscript.values.kinds import parts_of
-from edscript.values.results import Difficulty, Note, Pool
-from edscript.values.sheet import Sheet
 
 _OWN_KEY = frozenset((Dice, Pool, Difficulty, Note))  # plain data all the way down
 _WIDEST_MIXTURE = 5_000

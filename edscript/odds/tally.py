@@ -4,16 +4,16 @@ from collections.abc import Hashable
 from typing import Any
 
 from edscript.dice.notation import Dice
-from edscript.interp.run import Run
-from edscript.values.answers import Heading, Odds
-from edscript.values.conversions import text_of, wrong_kind
-from edscript.values.definitions import Effect
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.levels import Bands, Level
-from edscript.values.results import Result
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.interp.run import Run
+from edscript.lang.values.answers import Heading, Odds
+from edscript.lang.values.conversions import text_of, wrong_kind
+from edscript.lang.values.definitions import Effect
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.levels import Bands, Level
+from edscript.lang.values.results import Result
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Owned, Step
 
 _ORDER_OF_KINDS = {type(None): 0, bool: 1, Level: 2, int: 3, float: 3, str: 4, tuple: 5}
 

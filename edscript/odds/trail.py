@@ -8,9 +8,9 @@ open choice.
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from edscript.errors import Error
-from edscript.interp.run import Run
-from edscript.journal import Store
+from edscript.base.errors import Error
+from edscript.base.journal import Store
+from edscript.lang.interp.run import Run
 
 T = TypeVar("T")
 Option = tuple[float, Any]  # the chance of the whole path so far, and what was chosen

@@ -3,10 +3,10 @@
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
+from edscript.base.journal import Store
 from edscript.dice.chance import NeedsDetail, Pending
 from edscript.dice.distribution import Distribution
-from edscript.journal import Store
-from edscript.values.conversions import checked_number
+from edscript.lang.values.conversions import checked_number
 
 if TYPE_CHECKING:
     from edscript.odds.lazy_chance import LazyChance

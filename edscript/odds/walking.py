@@ -5,13 +5,13 @@ A roll that only decided which branch is taken then no longer keeps two states a
 
 from collections.abc import Sequence
 
-from edscript.interp.plans import Plan
-from edscript.interp.run import Run
-from edscript.journal import ABSENT
+from edscript.base.journal import ABSENT
+from edscript.lang.interp.plans import Plan
+from edscript.lang.interp.run import Run
+from edscript.lang.values.definitions import Code, Scope
+from edscript.lang.values.kinds import Value
 from edscript.odds.foresight import Foresight
 from edscript.odds.states import Done, Place
-from edscript.values.definitions import Code, Scope
-from edscript.values.kinds import Value
 
 
 class Walk:

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from edscript.earthdawn.screen.views import DiceView, Report, SheetView, TableView
+from edscript.lang.values.answers import Chances, Odds, Page
+from edscript.lang.values.definitions import Effect
+from edscript.lang.values.events import Initiative, Said
+from edscript.lang.values.results import BY_HAND, Harm, Mend, Picked, Result, Told
 from edscript.report.display import text_of_lines, view_lines
 from edscript.report.events import entry_lines
 from edscript.report.lines import Look
-from edscript.values.answers import Chances, Odds, Page
-from edscript.values.definitions import Effect
-from edscript.values.events import Initiative, Said
-from edscript.values.results import BY_HAND, Harm, Mend, Picked, Result, Told
+from edscript.screen.views import DiceView, Report, SheetView, TableView
 
 _LOOK = Look()
 

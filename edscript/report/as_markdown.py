@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from edscript.markup import escape, fenced, guard_start
+from edscript.base.markup import escape, fenced, guard_start
+from edscript.lang.values.events import Entry, Said, Shown
+from edscript.lang.values.results import Told
 from edscript.report.display import is_aligned
 from edscript.report.events import entry_lines
 from edscript.report.lines import Line, Look, plain
-from edscript.values.events import Entry, Said, Shown
-from edscript.values.results import Told
 
 _LOOK = Look(width=72)
 _STRONG = ("result", "good", "bad", "bold")

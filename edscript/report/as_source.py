@@ -3,23 +3,23 @@
 import textwrap
 from typing import cast
 
+from edscript.base.errors import Error
+from edscript.base.journal import Absent
+from edscript.base.markup import printable
+from edscript.base.text import quoted
 from edscript.dice.notation import Dice
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.known import ATTRIBUTE_VALUES
-from edscript.errors import Error
-from edscript.interp.manual import comment_above
-from edscript.journal import Absent
-from edscript.markup import printable
-from edscript.syntax import tree
-from edscript.text import quoted
-from edscript.values.conversions import number_text, step_text
-from edscript.values.definitions import Macro
-from edscript.values.items import Items
-from edscript.values.kinds import Value, noun_of
-from edscript.values.levels import Level
-from edscript.values.sheet import Formula, Sheet
-from edscript.values.steps import Step
+from edscript.lang.interp.manual import comment_above
+from edscript.lang.syntax import tree
+from edscript.lang.values.conversions import number_text, step_text
+from edscript.lang.values.definitions import Macro
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value, noun_of
+from edscript.lang.values.levels import Level
+from edscript.lang.values.sheet import Formula, Sheet
+from edscript.lang.values.steps import Step
 
 
 def _literal(value: Value | Absent) -> str:

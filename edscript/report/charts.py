@@ -3,13 +3,13 @@
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from edscript.lang.values.answers import Chances, Heading, Odds
+from edscript.lang.values.conversions import percent
+from edscript.lang.values.levels import SUCCESSES, Level
+from edscript.lang.values.results import Note
 from edscript.report.lines import Line, Look, Part, bar, clip, columns, one_line, paragraph, plain, shade, width_of
 from edscript.report.rolls import PAST_TABLE, capital, difficulty_text, pool_text
 from edscript.report.sheets import scalar_text
-from edscript.values.answers import Chances, Heading, Odds
-from edscript.values.conversions import percent
-from edscript.values.levels import SUCCESSES, Level
-from edscript.values.results import Note
 
 _MOST_ROWS = 30
 _TAIL = 0.01  # outcomes that are together less likely than this share the first or the last row

@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from edscript.lang.values.answers import Odds
+from edscript.lang.values.conversions import percent
 from edscript.report.lines import Line, Look, Part, clip, columns, one_line, paragraph
-from edscript.values.answers import Odds
-from edscript.values.conversions import percent
 
 
 def _share(odds: Odds) -> str:

@@ -1,14 +1,14 @@
 """Any value as lines."""
 
-from edscript.earthdawn.screen.views import USUAL_SHARE, DiceView, Report, SheetView, TableView
+from edscript.lang.values.answers import Chances, Example, Grid, Odds, Page
+from edscript.lang.values.definitions import Effect
+from edscript.lang.values.results import Result
 from edscript.report.charts import chances_lines, odds_lines, side_by_side_lines
 from edscript.report.danger import danger_lines
 from edscript.report.lines import Line, Look, Part, columns, flow, one_line, paragraph, plain, wrap
 from edscript.report.rolls import result_lines
 from edscript.report.sheets import fight_lines, scalar_text, sheet_lines, tracker_lines
-from edscript.values.answers import Chances, Example, Grid, Odds, Page
-from edscript.values.definitions import Effect
-from edscript.values.results import Result
+from edscript.screen.views import USUAL_SHARE, DiceView, Report, SheetView, TableView
 
 _DISPLAYS = (DiceView, SheetView, TableView, Odds, Chances, Page, Report)
 _FROM_ATTRIBUTES = {

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from edscript.errors import Error, Span, place
+from edscript.base.errors import Error, Span, place
 from edscript.report.lines import Line, Look, one_line, paragraph, width_of
 
 _MOST_CALLS = 8

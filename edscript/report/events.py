@@ -1,10 +1,10 @@
 """Any event as lines."""
 
-from edscript.errors import Error
+from edscript.base.errors import Error
+from edscript.lang.values.events import Entry, Initiative, Notice
+from edscript.lang.values.results import Result, Told
 from edscript.report.lines import Line, Look, one_line
 from edscript.report.rolls import initiative_lines, result_lines, told_line
-from edscript.values.events import Entry, Initiative, Notice
-from edscript.values.results import Result, Told
 
 
 def _warning_text(warning: Error) -> str:

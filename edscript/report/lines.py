@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from edscript.markup import printable
+from edscript.base.markup import printable
 
 # Styles: "", bold, dim, good, bad, warn, code, bar, work (the faces of a roll), user (a label), and result.
 Part = tuple[str, str]

@@ -1,10 +1,10 @@
 """A roll with its working."""
 
+from edscript.base.text import plural, series
+from edscript.lang.values.events import Initiative
+from edscript.lang.values.levels import SUCCESSES
+from edscript.lang.values.results import IMMUNE, Change, Difficulty, Harm, Mend, Picked, Pool, Result, Told
 from edscript.report.lines import Line, Look, clip, columns, one_line
-from edscript.text import plural, series
-from edscript.values.events import Initiative
-from edscript.values.levels import SUCCESSES
-from edscript.values.results import IMMUNE, Change, Difficulty, Harm, Mend, Picked, Pool, Result, Told
 
 PAST_TABLE = "the level table has ended, so its last row's distances are kept"
 _NOUNS = {"attack": "Attack", "damage": "Damage", "knockdown": "Knockdown", "recovery": "Recovery"}

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from edscript.base.text import plural
 from edscript.earthdawn.editions.edition import CONDITIONS
-from edscript.earthdawn.screen.views import SheetView
 from edscript.earthdawn.sheets.known import ATTRIBUTES
+from edscript.lang.values.conversions import number_text
 from edscript.report.lines import Line, Look, Part, clip, columns, flow, one_line, plain, width_of, wrap
-from edscript.text import plural
-from edscript.values.conversions import number_text
+from edscript.screen.views import SheetView
 
 _SECTIONS = {
     "Defense": {"physical_defense": "physical", "mystic_defense": "mystic", "social_defense": "social"},

@@ -1,9 +1,9 @@
 """What the tests of the analysis share."""
 
 from edscript.analysis.editor.document import Buffers, Document
-from edscript.api.session import REGISTRY
+from edscript.base.errors import Source
 from edscript.earthdawn.editions.reading import built_in
-from edscript.errors import Source
+from edscript.table.session import REGISTRY
 
 CAST = """character leandra "Leandra" {
   dex = 7; str = 6; tou = 6; per = 6; wil = 5; cha = 7; melee_weapons = dex + 5; weapon = 5

@@ -14,7 +14,7 @@ from edscript.analysis.editor.definition import definition
 from edscript.analysis.editor.hover import hover
 from edscript.analysis.editor.outline import outline
 from edscript.analysis.editor.suggesting import suggestions_at
-from edscript.shell.lsp_text import Positions, hover_markdown
+from edscript.doors.lsp_text import Positions, hover_markdown
 
 ROOT = Path(__file__).resolve().parents[2]
 FILES = sorted([*ROOT.glob("examples/*.eds"), *ROOT.glob("edscript/earthdawn/library/**/*.eds")])

@@ -6,13 +6,13 @@ from documents import CAST, at_cursor
 
 from edscript.analysis.completion import suggestions
 from edscript.analysis.editor.suggesting import suggestions_at
-from edscript.api.session import REGISTRY, Session
+from edscript.base.errors import Source
+from edscript.base.limits import TRUSTED
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.reading import built_in
-from edscript.errors import Source
-from edscript.interp.files import Files
-from edscript.interp.script import Script
-from edscript.limits import TRUSTED
+from edscript.lang.interp.files import Files
+from edscript.lang.interp.script import Script
+from edscript.table.session import REGISTRY, Session
 
 PLAY = CAST + 'spell cinder_dart(circle = 1) { }\naction "{me} bellows at {foe}" { }\nfight party vs 2 orks\n'
 

@@ -12,7 +12,7 @@ import edscript
 from edscript.analysis.editor.definition import definition
 from edscript.analysis.editor.hover import hover
 from edscript.analysis.editor.outline import outline
-from edscript.shell.lsp_text import hover_markdown
+from edscript.doors.lsp_text import hover_markdown
 
 
 def shown(text):

@@ -111,7 +111,7 @@ def icepool_grid():
 
 
 def command_line(*arguments, status=0):
-    from edscript.shell.cli import main
+    from edscript.doors.cli import main
 
     def work():
         assert main([*map(str, arguments)]) == status

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from edscript.analysis.editor.document import Document
 from edscript.analysis.editor.meaning import Entry, meaning_at
+from edscript.base.errors import Error, Source, Span
+from edscript.base.limits import TRUSTED, headroom
+from edscript.base.text import read_source
 from edscript.earthdawn.library.reading import FOLDER
-from edscript.errors import Error, Source, Span
-from edscript.interp.resolver import Declaration
-from edscript.interp.sentences.matching import Action
-from edscript.limits import TRUSTED, headroom
-from edscript.syntax import tree
-from edscript.text import read_source
-from edscript.values.definitions import Function, Macro
+from edscript.lang.interp.resolver import Declaration
+from edscript.lang.interp.sentences.matching import Action
+from edscript.lang.syntax import tree
+from edscript.lang.values.definitions import Function, Macro
 
 
 class Place(NamedTuple):

@@ -6,17 +6,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from edscript.analysis.diagnostics import Inspection
+from edscript.base.errors import Error, Source, Span
+from edscript.base.limits import TRUSTED, Limits, exceeded, headroom
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.run import GamePlay, GameRun
-from edscript.errors import Error, Source, Span
-from edscript.interp.files import Files
-from edscript.interp.registry import Registry
-from edscript.interp.resolver import Use
-from edscript.limits import TRUSTED, Limits, exceeded, headroom
-from edscript.syntax import tree
-from edscript.values.definitions import Scope
-from edscript.values.events import Entry, Notice
+from edscript.lang.interp.files import Files
+from edscript.lang.interp.registry import Registry
+from edscript.lang.interp.resolver import Use
+from edscript.lang.syntax import tree
+from edscript.lang.values.definitions import Scope
+from edscript.lang.values.events import Entry, Notice
 
 # The command line's limits, but for those that would let a document keep its editor waiting.
 LIMITS = TRUSTED._replace(source=300_000, file_size=5_000_000, work=4_000_000, list_length=100_000, output=10_000_000)

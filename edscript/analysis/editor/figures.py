@@ -9,28 +9,28 @@ from typing import TypeVar
 
 from edscript.analysis.cast import mustered
 from edscript.analysis.editor.document import Document
+from edscript.base.errors import Error
+from edscript.base.journal import Journal
 from edscript.dice.notation import Dice
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.run import GamePlay, GameRun
 from edscript.earthdawn.sheets.built_ins import make_copies
 from edscript.earthdawn.sheets.formula import FUNCTIONS
 from edscript.earthdawn.talk.names import singulars_of
-from edscript.errors import Error
-from edscript.interp.compiler import Compiler
-from edscript.interp.registry import Oracle
-from edscript.interp.resolver import declarations
-from edscript.interp.run import SILENT
-from edscript.interp.sentences.matching import Phrasebook, actions_among, phrasebook
-from edscript.interp.sentences.patterns import stem
-from edscript.journal import Journal
-from edscript.syntax import tree
-from edscript.values.answers import Heading, Odds
-from edscript.values.definitions import Macro, Scope
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import Result
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Step
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.registry import Oracle
+from edscript.lang.interp.resolver import declarations
+from edscript.lang.interp.run import SILENT
+from edscript.lang.interp.sentences.matching import Phrasebook, actions_among, phrasebook
+from edscript.lang.interp.sentences.patterns import stem
+from edscript.lang.syntax import tree
+from edscript.lang.values.answers import Heading, Odds
+from edscript.lang.values.definitions import Macro, Scope
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Result
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Step
 
 T = TypeVar("T")
 

@@ -6,16 +6,16 @@ from edscript.analysis.editor.document import Document
 from edscript.analysis.editor.figures import Figures
 from edscript.analysis.editor.meaning import Entry, Meaning, meaning_at, rules_at, word_at
 from edscript.analysis.highlighting import is_in_comment
+from edscript.base.errors import Span, excerpt
+from edscript.base.limits import headroom
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.talk.manual import explanation, shortest
-from edscript.errors import Span, excerpt
-from edscript.interp.manual import comment_above, topic_page
-from edscript.interp.resolver import Declaration
-from edscript.interp.sentences.matching import Action
-from edscript.limits import headroom
-from edscript.syntax import tree
-from edscript.values.answers import Example, Odds, Page
-from edscript.values.definitions import Macro
+from edscript.lang.interp.manual import comment_above, topic_page
+from edscript.lang.interp.resolver import Declaration
+from edscript.lang.interp.sentences.matching import Action
+from edscript.lang.syntax import tree
+from edscript.lang.values.answers import Example, Odds, Page
+from edscript.lang.values.definitions import Macro
 
 _WIDEST = 200
 _MOST_LINES = 15

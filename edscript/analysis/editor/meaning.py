@@ -6,18 +6,18 @@ from typing import NamedTuple
 from edscript.analysis.editor.document import Document
 from edscript.analysis.highlighting import is_in_comment
 from edscript.analysis.sentences import Match
+from edscript.base.errors import Error, Source, Span
+from edscript.base.text import fold
 from edscript.earthdawn.run import GamePlay, GameRun
 from edscript.earthdawn.sheets.known import canonical
 from edscript.earthdawn.talk.names import singulars_of
-from edscript.errors import Error, Source, Span
-from edscript.interp.nodes.names import defined
-from edscript.interp.resolver import Declaration, Use, callee, declarations
-from edscript.interp.sentences.matching import Action, phrasebook
-from edscript.interp.sentences.patterns import stem
-from edscript.syntax import tree
-from edscript.syntax.scanner import QUOTES
-from edscript.text import fold
-from edscript.values.definitions import Effect, Function, Macro, Scope
+from edscript.lang.interp.nodes.names import defined
+from edscript.lang.interp.resolver import Declaration, Use, callee, declarations
+from edscript.lang.interp.sentences.matching import Action, phrasebook
+from edscript.lang.interp.sentences.patterns import stem
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.scanner import QUOTES
+from edscript.lang.values.definitions import Effect, Function, Macro, Scope
 
 
 class Entry(NamedTuple):

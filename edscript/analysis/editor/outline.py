@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from edscript.analysis.editor.document import Document
-from edscript.errors import Span, excerpt
-from edscript.syntax import tree
+from edscript.base.errors import Span, excerpt
+from edscript.lang.syntax import tree
 
 _WIDEST = 100
 

@@ -8,13 +8,13 @@ from edscript.analysis.cast import runs_later
 from edscript.analysis.completion import LONGEST, OF_THE_PROMPT, Suggestion, suggestions
 from edscript.analysis.editor.document import Document
 from edscript.analysis.editor.figures import Figures
+from edscript.base.errors import Error
+from edscript.base.limits import headroom
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets.known import KNOWN, canonical
-from edscript.errors import Error
-from edscript.interp.compiler import Compiler
-from edscript.limits import headroom
-from edscript.syntax import tree
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.syntax import tree
+from edscript.lang.values.sheet import Sheet
 
 _WORK = 1_000_000
 _IN_A_SHEET = re.compile(r"(?i)\s*character\b[^{]{0,200}\{[^{}]*$")

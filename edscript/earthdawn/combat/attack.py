@@ -5,6 +5,9 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple, cast
 
+from edscript.base.errors import Error, Span
+from edscript.base.journal import ABSENT
+from edscript.base.text import plural
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.blows import Blows
 from edscript.earthdawn.combat.damage import inflict
@@ -15,16 +18,13 @@ from edscript.earthdawn.rolls.verbs import conclude
 from edscript.earthdawn.run import Boost, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.modifiers import ORDERS, Status, latest, modifiers, remembered, status
-from edscript.errors import Error, Span
-from edscript.interp.registry import Registry
-from edscript.journal import ABSENT
-from edscript.text import plural
-from edscript.values.conversions import characters
-from edscript.values.kinds import Value
-from edscript.values.levels import LEVELS, SUCCESSES
-from edscript.values.results import Change, Note, Result
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.interp.registry import Registry
+from edscript.lang.values.conversions import characters
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.levels import LEVELS, SUCCESSES
+from edscript.lang.values.results import Change, Note, Result
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Owned, Step
 
 additions = Registry()
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, cast
 
+from edscript.base.errors import Error
+from edscript.base.journal import ABSENT, Absent
 from edscript.dice.chance import ASIDE, NeedsDetail, Pending
 from edscript.earthdawn.combat.effects import held, hold
 from edscript.earthdawn.rolls.operands import Operands
@@ -10,15 +12,13 @@ from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import health_text, state
 from edscript.earthdawn.sheets.modifiers import BLOW, EFFECTS, ORDERS, amount
-from edscript.errors import Error
-from edscript.journal import ABSENT, Absent
-from edscript.values.answers import Record
-from edscript.values.conversions import truth
-from edscript.values.events import Entry
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import Result, Told
-from edscript.values.sheet import Sheet
+from edscript.lang.values.answers import Record
+from edscript.lang.values.conversions import truth
+from edscript.lang.values.events import Entry
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Result, Told
+from edscript.lang.values.sheet import Sheet
 
 # A blow's own fields: its target's sheet before it, what it cost its attacker, the attacker's effects, and its time.
 BEFORE, SPENT, HELD, STRUCK_AT = " before", " spent", " held", " at"

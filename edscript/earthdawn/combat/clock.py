@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable
 
+from edscript.base.errors import Error
 from edscript.earthdawn.combat.effects import effects_on, end, fire, held, hold
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import state
 from edscript.earthdawn.sheets.modifiers import status
-from edscript.errors import Error
-from edscript.values.conversions import checked_number
-from edscript.values.definitions import Effect
-from edscript.values.sheet import Sheet
+from edscript.lang.values.conversions import checked_number
+from edscript.lang.values.definitions import Effect
+from edscript.lang.values.sheet import Sheet
 
 
 def _each_round(run: GameRun, sheets: Iterable[Sheet]) -> list[tuple[Sheet, Effect]]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from edscript.base.errors import Error, Span, excerpt
+from edscript.base.journal import ABSENT
 from edscript.dice.chance import Pending
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import fire
@@ -14,16 +16,14 @@ from edscript.earthdawn.run import Boost, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import change, count, running_total, state
 from edscript.earthdawn.sheets.modifiers import Status, amount, figure_now, latest, modifiers, remembered, status
-from edscript.errors import Error, Span, excerpt
-from edscript.interp.registry import Registry
-from edscript.journal import ABSENT
-from edscript.values.conversions import checked_number, counting, wrong_kind
-from edscript.values.definitions import Effect
-from edscript.values.events import Entry
-from edscript.values.kinds import Value
-from edscript.values.results import IMMUNE, Harm, Result, fixed
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.interp.registry import Registry
+from edscript.lang.values.conversions import checked_number, counting, wrong_kind
+from edscript.lang.values.definitions import Effect
+from edscript.lang.values.events import Entry
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import IMMUNE, Harm, Result, fixed
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Owned, Step
 
 additions = Registry()
 _ARMOR = {"physical": "physical_armor", "mystic": "mystic_armor"}

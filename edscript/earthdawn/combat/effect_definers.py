@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterable
 from typing import NoReturn, cast
 
+from edscript.base.errors import Error, Span, locate, shorten, suggest
+from edscript.base.journal import ABSENT
+from edscript.base.text import series, to_name
 from edscript.dice.chance import Chance
 from edscript.earthdawn.combat.effect_keys import checked, doubt_about
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets.known import canonical
-from edscript.errors import Error, Span, locate, shorten, suggest
-from edscript.interp.compiler import Compiler
-from edscript.interp.nodes.calls import compile_macro, slots_of
-from edscript.interp.nodes.flow import block
-from edscript.interp.registry import Registry
-from edscript.journal import ABSENT
-from edscript.syntax import tree
-from edscript.syntax.scanner import QUOTES
-from edscript.syntax.vocabulary import DEFINES_KEYS
-from edscript.text import series, to_name
-from edscript.values.definitions import Body, Code, Effect, Macro, Scope
-from edscript.values.kinds import Value
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.nodes.calls import compile_macro, slots_of
+from edscript.lang.interp.nodes.flow import block
+from edscript.lang.interp.registry import Registry
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.scanner import QUOTES
+from edscript.lang.syntax.vocabulary import DEFINES_KEYS
+from edscript.lang.values.definitions import Body, Code, Effect, Macro, Scope
+from edscript.lang.values.kinds import Value
 
 additions = Registry()
 # Each event, and the names that its handler is given.

@@ -1,13 +1,13 @@
 """The keys of effects and options that the rules read, and what each takes. docs/rules.md says what they do."""
 
+from edscript.base.errors import Error, nearest, shorten
 from edscript.earthdawn.sheets.known import COUNTS, NUMBERS, meant_by
 from edscript.earthdawn.sheets.modifiers import AMOUNTS, USES
-from edscript.errors import Error, nearest, shorten
-from edscript.values.conversions import one_character, whole
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import Result
-from edscript.values.steps import Owned, Step
+from edscript.lang.values.conversions import one_character, whole
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Result
+from edscript.lang.values.steps import Owned, Step
 
 FOR_THE_ROLL = frozenset(("karma", "extra", "flat", "steps", "label", "given", "rolled", "after_a_total"))
 OF_OPTIONS = FOR_THE_ROLL | {

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import cast
 
+from edscript.base.errors import Error, shorten, suggest
+from edscript.base.journal import ABSENT
+from edscript.base.text import plural, to_name
 from edscript.earthdawn.combat.effect_keys import OF_OPTIONS
 from edscript.earthdawn.library.reading import conditions_in_force
 from edscript.earthdawn.run import GameRun
@@ -19,17 +22,14 @@ from edscript.earthdawn.sheets.modifiers import (
     is_condition,
     status,
 )
-from edscript.errors import Error, shorten, suggest
-from edscript.interp.nodes.calls import invoke
-from edscript.interp.resolver import match_arguments
-from edscript.journal import ABSENT
-from edscript.text import plural, to_name
-from edscript.values.answers import Record
-from edscript.values.conversions import wrong_kind
-from edscript.values.definitions import Effect, Macro
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.nodes.calls import invoke
+from edscript.lang.interp.resolver import match_arguments
+from edscript.lang.values.answers import Record
+from edscript.lang.values.conversions import wrong_kind
+from edscript.lang.values.definitions import Effect, Macro
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Sheet
 
 UNITS = {"day": 86_400, "hour": 3_600, "minute": 60}
 _MOST_EFFECTS = 200  # on one character

@@ -3,6 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import cast
 
+from edscript.base.errors import Error, Source
+from edscript.base.journal import ABSENT
+from edscript.base.limits import ENDLESS
+from edscript.base.text import plural, some_of
 from edscript.dice.chance import ASIDE, NeedsDetail
 from edscript.earthdawn.combat.clock import expire, pass_round
 from edscript.earthdawn.combat.effects import effect_text, fire, listed_effects
@@ -13,15 +17,11 @@ from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.built_ins import make_copies
 from edscript.earthdawn.sheets.health import health_text, state
 from edscript.earthdawn.sheets.modifiers import ANNOUNCED, status
-from edscript.errors import Error, Source
-from edscript.journal import ABSENT
-from edscript.limits import ENDLESS
-from edscript.text import plural, some_of
-from edscript.values.answers import Record
-from edscript.values.conversions import characters, counting
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.sheet import Sheet
+from edscript.lang.values.answers import Record
+from edscript.lang.values.conversions import characters, counting
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Sheet
 
 _MOST_FIGHTERS = 1_000
 

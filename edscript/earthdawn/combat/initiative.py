@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from edscript.base.errors import Error, Span
+from edscript.base.journal import ABSENT
+from edscript.base.text import some_of
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import use_up
 from edscript.earthdawn.rolls.operands import Operands
@@ -10,17 +13,14 @@ from edscript.earthdawn.rolls.rolling import make_roll, rollable
 from edscript.earthdawn.run import Feed, GameRun
 from edscript.earthdawn.sheets import fields, health
 from edscript.earthdawn.sheets.modifiers import EFFECTS, Status, latest, modifiers, remembered, status
-from edscript.errors import Error, Span
-from edscript.interp.registry import Registry
-from edscript.journal import ABSENT
-from edscript.text import some_of
-from edscript.values.conversions import characters
-from edscript.values.events import Initiative, Turn, printed_size
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import BY_HAND, Result
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Step
+from edscript.lang.interp.registry import Registry
+from edscript.lang.values.conversions import characters
+from edscript.lang.values.events import Initiative, Turn, printed_size
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import BY_HAND, Result
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Step
 
 additions = Registry()
 Sharing = tuple[list[Sheet], Result]  # those who share a roll

@@ -1,5 +1,7 @@
 """The verbs that mend: `heal` and `recover`; and `rest`."""
 
+from edscript.base.errors import Error, Span
+from edscript.base.text import plural
 from edscript.earthdawn.combat.damage import points
 from edscript.earthdawn.combat.effects import use_up
 from edscript.earthdawn.rolls.operands import Operands
@@ -9,14 +11,12 @@ from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import change, count, state
 from edscript.earthdawn.sheets.modifiers import figure_now, latest, status
-from edscript.errors import Error, Span
-from edscript.interp.registry import Registry
-from edscript.text import plural
-from edscript.values.conversions import characters
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import Mend, Note, Result, fixed
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.registry import Registry
+from edscript.lang.values.conversions import characters
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Mend, Note, Result, fixed
+from edscript.lang.values.sheet import Sheet
 
 additions = Registry()
 

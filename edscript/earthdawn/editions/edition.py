@@ -5,11 +5,11 @@ from bisect import bisect_right
 from functools import cache
 from typing import Any
 
-from edscript.cache import cached
+from edscript.base.cache import cached
+from edscript.base.errors import Source
+from edscript.base.text import read_toml, to_name
 from edscript.dice.notation import NO_DICE, Dice, Group, read_dice
-from edscript.errors import Source
-from edscript.text import read_toml, to_name
-from edscript.values.levels import LEVELS, SUCCESSES, Bands
+from edscript.lang.values.levels import LEVELS, SUCCESSES, Bands
 
 Settings = dict[str, Any]  # by dotted key: "wounds.free"
 _KEPT = 2_000  # answers that an edition remembers, of each kind

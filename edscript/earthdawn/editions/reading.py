@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator
 from functools import cache
 
-from edscript.cache import cached
+from edscript.base.cache import cached
+from edscript.base.errors import Error, Source, shorten
+from edscript.base.limits import Limits
+from edscript.base.text import key_span, read_toml, series
 from edscript.earthdawn.editions.edition import Edition, Settings, data_file
 from edscript.earthdawn.editions.schema import BUILT_IN, flatten, mistakes
-from edscript.errors import Error, Source, shorten
-from edscript.interp.files import Files
-from edscript.limits import Limits
-from edscript.text import key_span, read_toml, series
+from edscript.lang.interp.files import Files
 
 
 def built_in(name: str) -> Edition:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from edscript.base.errors import Error, Source, nearest, shorten, suggest
+from edscript.base.markup import printable
+from edscript.base.text import key_span, series, to_name
 from edscript.dice.notation import ACTION_DICE, read_dice
 from edscript.earthdawn.editions.edition import ATTRIBUTE_FIGURES, CONDITIONS, Settings
 from edscript.earthdawn.sheets.formula import read_formula
-from edscript.errors import Error, Source, nearest, shorten, suggest
-from edscript.markup import printable
-from edscript.text import key_span, series, to_name
-from edscript.values.levels import LEVEL_NAMES, SUCCESSES
+from edscript.lang.values.levels import LEVEL_NAMES, SUCCESSES
 
 BUILT_IN = ("1e", "2e", "classic", "3e", "4e")
 RACES = ("dwarf", "elf", "human", "obsidiman", "ork", "troll", "t_skrang", "windling")

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from edscript.errors import Error, nearest, shorten
-from edscript.interp.compiler import Compiler
-from edscript.interp.nodes.calls import compile_action, compile_macro
-from edscript.interp.registry import Registry
-from edscript.syntax import tree
-from edscript.syntax.vocabulary import DEFINES_BLOCK, DEFINES_PATTERN
-from edscript.values.definitions import Macro, Scope
+from edscript.base.errors import Error, nearest, shorten
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.nodes.calls import compile_action, compile_macro
+from edscript.lang.interp.registry import Registry
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.vocabulary import DEFINES_BLOCK, DEFINES_PATTERN
+from edscript.lang.values.definitions import Macro, Scope
 
 additions = Registry()
 

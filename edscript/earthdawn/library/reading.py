@@ -3,14 +3,14 @@
 import os
 from typing import cast
 
+from edscript.base.errors import Source
+from edscript.base.limits import TRUSTED
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.run import GamePlay, GameRun
-from edscript.errors import Source
-from edscript.interp.registry import Library
-from edscript.interp.script import Script
-from edscript.limits import TRUSTED
-from edscript.values.definitions import Effect, Macro, Scope
-from edscript.values.kinds import Value
+from edscript.lang.interp.registry import Library
+from edscript.lang.interp.script import Script
+from edscript.lang.values.definitions import Effect, Macro, Scope
+from edscript.lang.values.kinds import Value
 
 FOLDER = os.path.dirname(__file__)
 COMMON = ("tests", "upkeep", "attacks", "health", "hazards", "talents", "spells", "tactics")

@@ -1,13 +1,13 @@
 """The clauses that follow a verb: what each takes."""
 
+from edscript.base.errors import Error
 from edscript.dice.notation import Dice
 from edscript.earthdawn.rolls.operands import Operands, with_faces, with_totals
 from edscript.earthdawn.run import Boost, GameRun
-from edscript.errors import Error
-from edscript.interp.registry import Registry
-from edscript.values.conversions import characters, counting, text_of, whole, wrong_kind
-from edscript.values.kinds import Value
-from edscript.values.steps import Owned, Step
+from edscript.lang.interp.registry import Registry
+from edscript.lang.values.conversions import characters, counting, text_of, whole, wrong_kind
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.steps import Owned, Step
 
 additions = Registry()
 

@@ -1,17 +1,17 @@
 """A verb's operands once they are worked out, and the dice that players rolled themselves."""
 
+from edscript.base.errors import Error, Span, shorten
+from edscript.base.journal import ABSENT, Absent
+from edscript.base.text import plural
 from edscript.dice.chance import Fallen
 from edscript.dice.sources import Listed
 from edscript.earthdawn.run import Boost, Feed, GameRun
-from edscript.errors import Error, Span, shorten
-from edscript.journal import ABSENT, Absent
-from edscript.text import plural
-from edscript.values.conversions import flat, whole
-from edscript.values.events import Entry
-from edscript.values.kinds import Value
-from edscript.values.results import BY_HAND, Difficulty, Note, Pool, Result
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.values.conversions import flat, whole
+from edscript.lang.values.events import Entry
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import BY_HAND, Difficulty, Note, Pool, Result
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Owned, Step
 
 NO_BOOST = Boost()
 

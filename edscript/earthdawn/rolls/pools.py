@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
+from edscript.base.limits import TRUSTED, Limits, exceeded
 from edscript.dice.notation import NO_DICE, Dice
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.run import GameRun
-from edscript.limits import TRUSTED, Limits, exceeded
-from edscript.values.results import Change, Difficulty, Pool
-from edscript.values.steps import Step
+from edscript.lang.values.results import Change, Difficulty, Pool
+from edscript.lang.values.steps import Step
 
 Extras = tuple[tuple[Dice, str], ...]
 

@@ -2,6 +2,10 @@
 
 from collections.abc import Hashable
 
+from edscript.base.errors import Error
+from edscript.base.journal import ABSENT
+from edscript.base.limits import exceeded
+from edscript.base.text import plural
 from edscript.dice.notation import Dice
 from edscript.earthdawn.rolls.operands import NO_BOOST, Operands, both
 from edscript.earthdawn.rolls.pools import Extras, dice_of, difficulty, pool_for
@@ -9,16 +13,12 @@ from edscript.earthdawn.run import Boost, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import count, defense, state, take_strain, unable
 from edscript.earthdawn.sheets.modifiers import Status, amount, latest, modifiers, status
-from edscript.errors import Error
-from edscript.journal import ABSENT
-from edscript.limits import exceeded
-from edscript.text import plural
-from edscript.values.conversions import checked_number, flat, whole, wrong_kind
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import Change, Difficulty, Note, Result
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.values.conversions import checked_number, flat, whole, wrong_kind
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Change, Difficulty, Note, Result
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Owned, Step
 
 # A roll of one of these fields is that kind of roll, whichever verb makes it.
 _USE_OF: dict[Hashable, str] = {("test", ("knockdown",)): "knockdown", ("roll", ("recovery_step",)): "recovery"}

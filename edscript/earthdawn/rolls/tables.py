@@ -4,23 +4,23 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import cast
 
+from edscript.base.errors import Error, Span, excerpt, locate
 from edscript.dice.notation import Dice
 from edscript.earthdawn.rolls.operands import Operands
 from edscript.earthdawn.rolls.pools import pool_for
 from edscript.earthdawn.run import GameRun
-from edscript.errors import Error, Span, excerpt, locate
-from edscript.interp.compiler import Compiler
-from edscript.interp.nodes.flow import block
-from edscript.interp.nodes.rows import holds, no_row, run_row, totals_text
-from edscript.interp.registry import Registry
-from edscript.syntax import tree
-from edscript.values.conversions import text_of, wrong_kind
-from edscript.values.definitions import Code, Scope, Table
-from edscript.values.events import Entry, printed_size
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import Note, Picked, Pool, Result
-from edscript.values.steps import Step
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.nodes.flow import block
+from edscript.lang.interp.nodes.rows import holds, no_row, run_row, totals_text
+from edscript.lang.interp.registry import Registry
+from edscript.lang.syntax import tree
+from edscript.lang.values.conversions import text_of, wrong_kind
+from edscript.lang.values.definitions import Code, Scope, Table
+from edscript.lang.values.events import Entry, printed_size
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Note, Picked, Pool, Result
+from edscript.lang.values.steps import Step
 
 additions = Registry()
 additions.describe(

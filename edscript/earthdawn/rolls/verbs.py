@@ -1,5 +1,7 @@
 """The verbs `test` and `roll`, and the same words without a verb."""
 
+from edscript.base.errors import Error, Span, excerpt
+from edscript.base.journal import ABSENT
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.blows import aim_at_several, aimed_test
 from edscript.earthdawn.rolls.operands import NO_BOOST, Operands
@@ -8,15 +10,13 @@ from edscript.earthdawn.rolls.tables import roll_on
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.modifiers import modifiers, status
-from edscript.errors import Error, Span, excerpt
-from edscript.interp.registry import Registry
-from edscript.journal import ABSENT
-from edscript.values.conversions import counting, wrong_kind
-from edscript.values.definitions import Table
-from edscript.values.kinds import Value
-from edscript.values.results import Note, Result, fixed
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.interp.registry import Registry
+from edscript.lang.values.conversions import counting, wrong_kind
+from edscript.lang.values.definitions import Table
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Note, Result, fixed
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Owned, Step
 
 additions = Registry()
 

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import cast
 
+from edscript.base.errors import Error, Span
+from edscript.base.journal import ABSENT, Absent
+from edscript.base.text import to_name
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import listed_effects, set_condition
 from edscript.earthdawn.rolls.pools import dice_of
@@ -13,15 +16,12 @@ from edscript.earthdawn.sheets.formula import read_formula, shifted
 from edscript.earthdawn.sheets.health import change, state
 from edscript.earthdawn.sheets.known import ATTRIBUTES, COUNTS, KNOWN, canonical, meant_by
 from edscript.earthdawn.sheets.modifiers import EFFECTS, is_condition, lasting
-from edscript.errors import Error, Span
-from edscript.journal import ABSENT, Absent
-from edscript.syntax import tree
-from edscript.text import to_name
-from edscript.values.conversions import checked_number
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.sheet import Formula, Sheet
-from edscript.values.steps import Step
+from edscript.lang.syntax import tree
+from edscript.lang.values.conversions import checked_number
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Formula, Sheet
+from edscript.lang.values.steps import Step
 
 _COUNTED_FROM_NOUGHT = (
     "stun_taken",

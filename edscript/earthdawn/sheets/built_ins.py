@@ -1,19 +1,19 @@
 """The functions that make steps and characters."""
 
+from edscript.base.errors import Error
+from edscript.base.limits import exceeded
 from edscript.dice.notation import Dice
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import able
 from edscript.earthdawn.sheets.modifiers import EFFECTS, ORDERS
-from edscript.errors import Error
-from edscript.interp.registry import Registry
-from edscript.limits import exceeded
-from edscript.values.arithmetic import add
-from edscript.values.conversions import characters, checked_number, counting, one_character, whole, wrong_kind
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Step
+from edscript.lang.interp.registry import Registry
+from edscript.lang.values.arithmetic import add
+from edscript.lang.values.conversions import characters, checked_number, counting, one_character, whole, wrong_kind
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Step
 
 additions = Registry()
 

@@ -4,13 +4,13 @@ import math
 import re
 from collections.abc import Container
 
+from edscript.base.errors import Error, shorten
 from edscript.dice.notation import read_dice
 from edscript.earthdawn.editions.edition import CONDITIONS
 from edscript.earthdawn.sheets.formula import mentions, read_formula
 from edscript.earthdawn.sheets.known import ATTRIBUTE_VALUES, COUNTS, KNOWN, NUMBERS, STEPS, WORKED_OUT, canonical
-from edscript.errors import Error, shorten
-from edscript.syntax import tree
-from edscript.values.sheet import Formula
+from edscript.lang.syntax import tree
+from edscript.lang.values.sheet import Formula
 
 NONE_WORDS = frozenset(("na", "n/a", "n.a.", "immune", "none", "-", "–", "—", "−"))
 _FLAGS = {

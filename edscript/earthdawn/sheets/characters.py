@@ -3,30 +3,30 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, cast
 
+from edscript.base.errors import Error, Span, excerpt, locate, shorten, suggest
+from edscript.base.journal import ABSENT
+from edscript.base.limits import exceeded
+from edscript.base.text import to_name
 from edscript.earthdawn.library.reading import conditions_in_force
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import doubt_field
 from edscript.earthdawn.sheets.formula import LONGEST, mentions
 from edscript.earthdawn.sheets.known import ATTRIBUTES, canonical
-from edscript.errors import Error, Span, excerpt, locate, shorten, suggest
-from edscript.interp.compiler import Compiler
-from edscript.interp.nodes.names import holder, value_in
-from edscript.interp.registry import Registry
-from edscript.journal import ABSENT
-from edscript.limits import exceeded
-from edscript.syntax import tree
-from edscript.text import to_name
-from edscript.values.conversions import as_text
-from edscript.values.definitions import Code, Macro, Scope
-from edscript.values.items import Items, checked_list
-from edscript.values.kinds import Value
-from edscript.values.levels import LEVELS
-from edscript.values.sheet import Figures, Formula, Sheet
-from edscript.values.steps import Step
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.nodes.names import holder, value_in
+from edscript.lang.interp.registry import Registry
+from edscript.lang.syntax import tree
+from edscript.lang.values.conversions import as_text
+from edscript.lang.values.definitions import Code, Macro, Scope
+from edscript.lang.values.items import Items, checked_list
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.levels import LEVELS
+from edscript.lang.values.sheet import Figures, Formula, Sheet
+from edscript.lang.values.steps import Step
 
 if TYPE_CHECKING:
-    from edscript.earthdawn.sheets.readers.draft import Found  # the readers are slow to import
+    from edscript.readers.draft import Found  # the readers are slow to import
 
 additions = Registry()
 additions.describe(

@@ -5,6 +5,10 @@ from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import Any, cast
 
+from edscript.base.errors import Error, nearest, shorten, suggest
+from edscript.base.journal import ABSENT, Absent
+from edscript.base.limits import exceeded
+from edscript.base.text import to_name
 from edscript.dice.chance import Pending
 from edscript.earthdawn.editions.edition import CONDITIONS, Edition
 from edscript.earthdawn.run import GameRun
@@ -21,20 +25,16 @@ from edscript.earthdawn.sheets.known import (
     WORKED_OUT,
     canonical,
 )
-from edscript.errors import Error, nearest, shorten, suggest
-from edscript.interp.compiler import Compiler
-from edscript.interp.nodes.names import SHEET
-from edscript.journal import ABSENT, Absent
-from edscript.limits import exceeded
-from edscript.syntax import tree
-from edscript.text import to_name
-from edscript.values.arithmetic import add
-from edscript.values.conversions import number_text
-from edscript.values.definitions import Scope
-from edscript.values.kinds import Value, noun_of
-from edscript.values.results import Result
-from edscript.values.sheet import Formula, Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.nodes.names import SHEET
+from edscript.lang.syntax import tree
+from edscript.lang.values.arithmetic import add
+from edscript.lang.values.conversions import number_text
+from edscript.lang.values.definitions import Scope
+from edscript.lang.values.kinds import Value, noun_of
+from edscript.lang.values.results import Result
+from edscript.lang.values.sheet import Formula, Sheet
+from edscript.lang.values.steps import Owned, Step
 
 _SAME_STEP = {"initiative": "dex", "knockdown": "str", "recovery_step": "tou"}
 # A field, the attribute value that gives it, and the edition's figure for that value.

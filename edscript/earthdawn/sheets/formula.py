@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
-from edscript.errors import Source
-from edscript.limits import DEFAULT
-from edscript.syntax import tree
-from edscript.syntax.parser import parse_formula
-from edscript.values.sheet import Formula
+from edscript.base.errors import Source
+from edscript.base.limits import DEFAULT
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.parser import parse_formula
+from edscript.lang.values.sheet import Formula
 
 FUNCTIONS = frozenset(("attribute", "talent", "rank", "step", "min", "max", "abs", "floor", "ceil", "round"))
 LONGEST = 2_000

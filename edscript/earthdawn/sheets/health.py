@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import cast
 
+from edscript.base.errors import Error
+from edscript.base.limits import exceeded
+from edscript.base.text import plural
 from edscript.dice.chance import Pending
 from edscript.earthdawn.rolls.pools import difficulty
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.modifiers import BLOW, Status, counted_as, figure_now, modifiers, remembered, status
-from edscript.errors import Error
-from edscript.interp.run import SILENT
-from edscript.limits import exceeded
-from edscript.text import plural
-from edscript.values.conversions import checked_number
-from edscript.values.results import Difficulty, Note
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.run import SILENT
+from edscript.lang.values.conversions import checked_number
+from edscript.lang.values.results import Difficulty, Note
+from edscript.lang.values.sheet import Sheet
 
 
 def state(run: GameRun, sheet: Sheet) -> str:

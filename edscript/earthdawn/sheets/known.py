@@ -3,9 +3,9 @@
 from collections.abc import Container
 from functools import lru_cache
 
+from edscript.base.errors import nearest
+from edscript.base.text import to_name
 from edscript.earthdawn.editions.edition import CONDITIONS
-from edscript.errors import nearest
-from edscript.text import to_name
 
 _FULL_WORDS = {
     "dex": "dexterity",

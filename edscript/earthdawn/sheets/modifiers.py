@@ -4,19 +4,19 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import chain
 from typing import Any, TypeVar, cast
 
+from edscript.base.journal import ABSENT, Absent
+from edscript.base.text import plural
 from edscript.dice.chance import Pending
 from edscript.earthdawn.library.reading import conditions_in_force
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
-from edscript.interp.nodes.calls import invoke
-from edscript.journal import ABSENT, Absent
-from edscript.text import plural
-from edscript.values.definitions import Effect, Macro
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import Change
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Step
+from edscript.lang.interp.nodes.calls import invoke
+from edscript.lang.values.definitions import Effect, Macro
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Change
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Step
 
 # The game's own slots on a sheet. The last is an initiative that its player has rolled for the coming round.
 EFFECTS, ORDERS, BLOW, USED, ANNOUNCED = " effects", " always", " blow", " used", " initiative"

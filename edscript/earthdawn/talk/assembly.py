@@ -5,9 +5,9 @@ from edscript.earthdawn.talk import actions, functions
 from edscript.earthdawn.talk.deeds import act
 from edscript.earthdawn.talk.hints import not_understood
 from edscript.earthdawn.talk.slots import SLOTS
-from edscript.interp.registry import Library
-from edscript.interp.sentences.matching import Phrasebook, actions_among
-from edscript.values.definitions import Macro, Scope
+from edscript.lang.interp.registry import Library
+from edscript.lang.interp.sentences.matching import Phrasebook, actions_among
+from edscript.lang.values.definitions import Macro, Scope
 
 
 def library_scope(run: GameRun) -> Scope:

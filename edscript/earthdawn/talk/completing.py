@@ -11,6 +11,9 @@ from functools import cache, cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from edscript.base.errors import Error, Source
+from edscript.base.journal import ABSENT, Absent
+from edscript.base.text import fold
 from edscript.earthdawn.combat.effects import listed_effects
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN
@@ -18,18 +21,15 @@ from edscript.earthdawn.talk.hints import spoken_names
 from edscript.earthdawn.talk.manual import is_other_wording, shortest
 from edscript.earthdawn.talk.names import known_characters, plural_of
 from edscript.earthdawn.talk.slots import SLOTS
-from edscript.errors import Error, Source
-from edscript.interp.manual import comment_above
-from edscript.interp.sentences.matching import Action, phrasebook, stems_of
-from edscript.interp.sentences.patterns import ARTICLES, Form, Slot, stem
-from edscript.interp.sentences.speaking import Heard
-from edscript.journal import ABSENT, Absent
-from edscript.syntax import tree
-from edscript.text import fold
-from edscript.values.definitions import Macro
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.manual import comment_above
+from edscript.lang.interp.sentences.matching import Action, phrasebook, stems_of
+from edscript.lang.interp.sentences.patterns import ARTICLES, Form, Slot, stem
+from edscript.lang.interp.sentences.speaking import Heard
+from edscript.lang.syntax import tree
+from edscript.lang.values.definitions import Macro
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Sheet
 
 _WORD = re.compile(r"[^\W\d]\w*|[-+]?\d{1,9}|,|['’]s\b")
 _MOST_WORDS = 24

@@ -6,31 +6,31 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, cast
 
+from edscript.base.errors import Error, Span
+from edscript.base.journal import ABSENT
+from edscript.base.limits import ENDLESS
+from edscript.base.text import to_name
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.combat import fight
 from edscript.earthdawn.run import GameRun
-from edscript.earthdawn.screen.views import size_of, view
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import able, state
 from edscript.earthdawn.sheets.known import KNOWN
 from edscript.earthdawn.sheets.modifiers import status
 from edscript.earthdawn.talk.deeds import set_play
 from edscript.earthdawn.talk.functions import known_spells
-from edscript.errors import Error, Span
-from edscript.interp.nodes.calls import invoke
-from edscript.interp.resolver import match_arguments
-from edscript.interp.run import SILENT
-from edscript.journal import ABSENT
-from edscript.limits import ENDLESS
-from edscript.text import to_name
-from edscript.values.answers import Odds, Record
-from edscript.values.conversions import characters, text_of
-from edscript.values.definitions import Macro
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.results import Told
-from edscript.values.sheet import Formula, Sheet
-from edscript.values.steps import Step
+from edscript.lang.interp.nodes.calls import invoke
+from edscript.lang.interp.resolver import match_arguments
+from edscript.lang.interp.run import SILENT
+from edscript.lang.values.answers import Odds, Record
+from edscript.lang.values.conversions import characters, text_of
+from edscript.lang.values.definitions import Macro
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Told
+from edscript.lang.values.sheet import Formula, Sheet
+from edscript.lang.values.steps import Step
+from edscript.screen.views import size_of, view
 
 _MOST_ROUNDS = 40  # a fight that lasts longer is no win
 _BATCH = 25  # fights

@@ -4,31 +4,31 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, cast
 
+from edscript.base.errors import Error, Span, excerpt, locate, shorten
+from edscript.base.journal import ABSENT
+from edscript.base.text import some_of
 from edscript.earthdawn.combat.blows import answer_late
 from edscript.earthdawn.combat.effect_keys import FOR_THE_ROLL, KEYS, OF_ATTACKS
 from edscript.earthdawn.combat.effects import effect_of, put_on
 from edscript.earthdawn.rolls.operands import both, check_used_up, with_faces, with_totals
 from edscript.earthdawn.rolls.rolling import rollable
 from edscript.earthdawn.run import Boost, Feed, FirstRoll, GameRun
-from edscript.earthdawn.screen.changes import changes_text
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import default_field
 from edscript.earthdawn.sheets.health import state
 from edscript.earthdawn.sheets.modifiers import BLOW, ORDERS, amount
 from edscript.earthdawn.talk.slots import reaction_called
-from edscript.errors import Error, Span, excerpt, locate, shorten
-from edscript.interp.nodes.calls import invoke
-from edscript.interp.sentences.matching import Action
-from edscript.interp.sentences.speaking import Heard, Understood
-from edscript.journal import ABSENT
-from edscript.text import some_of
-from edscript.values.answers import Record
-from edscript.values.conversions import characters, counting, flat, text_of
-from edscript.values.definitions import Effect, Function, Macro
-from edscript.values.items import Items, checked_list
-from edscript.values.kinds import Value
-from edscript.values.results import Result
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.nodes.calls import invoke
+from edscript.lang.interp.sentences.matching import Action
+from edscript.lang.interp.sentences.speaking import Heard, Understood
+from edscript.lang.values.answers import Record
+from edscript.lang.values.conversions import characters, counting, flat, text_of
+from edscript.lang.values.definitions import Effect, Function, Macro
+from edscript.lang.values.items import Items, checked_list
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Result
+from edscript.lang.values.sheet import Sheet
+from edscript.screen.changes import changes_text
 
 _HELD = ("me", "stands_in", "doing", "passing", "first_roll")  # of the state of play, for one actor's deed
 _OF_A_TARGET = {"defenses", "attacks_on", "replaces", "cannot_act", "rounds"}

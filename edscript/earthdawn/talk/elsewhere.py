@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, cast
 
+from edscript.base.errors import Error
 from edscript.earthdawn.editions.reading import built_in
 from edscript.earthdawn.editions.schema import BUILT_IN
 from edscript.earthdawn.library.reading import FOLDER
 from edscript.earthdawn.run import GameRun
-from edscript.errors import Error
-from edscript.interp.nodes.names import definition
-from edscript.interp.sentences.matching import Action, Phrasebook, phrasebook, readings, stems_of
-from edscript.interp.sentences.patterns import read_pattern, shape
-from edscript.interp.sentences.speaking import Failure, Heard
+from edscript.lang.interp.nodes.names import definition
+from edscript.lang.interp.sentences.matching import Action, Phrasebook, phrasebook, readings, stems_of
+from edscript.lang.interp.sentences.patterns import read_pattern, shape
+from edscript.lang.interp.sentences.speaking import Failure, Heard
 
 
 @cache

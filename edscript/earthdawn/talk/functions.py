@@ -3,6 +3,9 @@
 from functools import lru_cache
 from typing import cast
 
+from edscript.base.errors import Error, shorten, suggest
+from edscript.base.journal import ABSENT
+from edscript.base.text import to_name
 from edscript.dice.chance import ASIDE, NeedsDetail
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.blows import aim_at_several
@@ -16,14 +19,11 @@ from edscript.earthdawn.sheets.formula import mentions
 from edscript.earthdawn.sheets.health import health_text, state, take_strain
 from edscript.earthdawn.sheets.known import NUMBERS, STEPS, field_name
 from edscript.earthdawn.sheets.modifiers import ORDERS, USED, amount, latest, status
-from edscript.errors import Error, shorten, suggest
-from edscript.interp.nodes.calls import with_defaults
-from edscript.interp.registry import Registry
-from edscript.interp.run import SILENT
-from edscript.journal import ABSENT
-from edscript.text import to_name
-from edscript.values.answers import Record
-from edscript.values.conversions import (
+from edscript.lang.interp.nodes.calls import with_defaults
+from edscript.lang.interp.registry import Registry
+from edscript.lang.interp.run import SILENT
+from edscript.lang.values.answers import Record
+from edscript.lang.values.conversions import (
     as_list,
     as_text,
     characters,
@@ -34,12 +34,12 @@ from edscript.values.conversions import (
     whole,
     wrong_kind,
 )
-from edscript.values.definitions import Macro, Signature
-from edscript.values.items import Items, checked_list
-from edscript.values.kinds import Value
-from edscript.values.results import Note, Result
-from edscript.values.sheet import Formula, Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.values.definitions import Macro, Signature
+from edscript.lang.values.items import Items, checked_list
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Note, Result
+from edscript.lang.values.sheet import Formula, Sheet
+from edscript.lang.values.steps import Owned, Step
 
 additions = Registry()
 

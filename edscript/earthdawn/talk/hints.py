@@ -9,22 +9,22 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple, cast
 
+from edscript.base.errors import Error, excerpt, locate, nearest, position, suggest
+from edscript.base.journal import ABSENT
+from edscript.base.text import series, some_of
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.talk.elsewhere import lacking_figures
 from edscript.earthdawn.talk.manual import shortest
 from edscript.earthdawn.talk.names import known_characters, someone, words_at
 from edscript.earthdawn.talk.slots import SLOTS
-from edscript.errors import Error, excerpt, locate, nearest, position, suggest
-from edscript.interp.nodes.names import holder
-from edscript.interp.sentences.matching import Action, attempts, phrasebook
-from edscript.interp.sentences.patterns import ARTICLES, Form, Slot, form_text, stem
-from edscript.interp.sentences.speaking import Failure, Heard
-from edscript.journal import ABSENT
-from edscript.syntax.mistakes import our_spelling
-from edscript.text import series, some_of
-from edscript.values.definitions import Macro, Scope
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.nodes.names import holder
+from edscript.lang.interp.sentences.matching import Action, attempts, phrasebook
+from edscript.lang.interp.sentences.patterns import ARTICLES, Form, Slot, form_text, stem
+from edscript.lang.interp.sentences.speaking import Failure, Heard
+from edscript.lang.syntax.mistakes import our_spelling
+from edscript.lang.values.definitions import Macro, Scope
+from edscript.lang.values.sheet import Sheet
 
 _NOUNS = {
     "character": "character",

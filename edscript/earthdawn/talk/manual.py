@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable
 
+from edscript.base.errors import position
+from edscript.base.text import some_of, to_name
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.talk import functions
-from edscript.errors import position
-from edscript.interp.manual import comment_above
-from edscript.interp.nodes.names import definition
-from edscript.interp.sentences.matching import Action, phrasebook
-from edscript.interp.sentences.patterns import Form, form_text, read_pattern, shape
-from edscript.text import some_of, to_name
-from edscript.values.answers import Example, Grid, Page
-from edscript.values.definitions import Function, Macro
+from edscript.lang.interp.manual import comment_above
+from edscript.lang.interp.nodes.names import definition
+from edscript.lang.interp.sentences.matching import Action, phrasebook
+from edscript.lang.interp.sentences.patterns import Form, form_text, read_pattern, shape
+from edscript.lang.values.answers import Example, Grid, Page
+from edscript.lang.values.definitions import Function, Macro
 
 _TOUR = [
     ['load "party.csv"', "read characters, or `help character`"],

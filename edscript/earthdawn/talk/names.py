@@ -5,22 +5,22 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import cast
 
+from edscript.base.errors import Error, locate
+from edscript.base.journal import ABSENT, Absent
+from edscript.base.text import some_of, to_name
 from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import access, fields
 from edscript.earthdawn.sheets.health import state
 from edscript.earthdawn.sheets.known import MISTAKEN_FOR, canonical
-from edscript.errors import Error, locate
-from edscript.interp.nodes.names import holder, value_in
-from edscript.interp.sentences.patterns import ARTICLES
-from edscript.interp.sentences.speaking import Heard
-from edscript.journal import ABSENT, Absent
-from edscript.syntax import tree
-from edscript.text import some_of, to_name
-from edscript.values.conversions import flat
-from edscript.values.definitions import Scope
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.nodes.names import holder, value_in
+from edscript.lang.interp.sentences.patterns import ARTICLES
+from edscript.lang.interp.sentences.speaking import Heard
+from edscript.lang.syntax import tree
+from edscript.lang.values.conversions import flat
+from edscript.lang.values.definitions import Scope
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Sheet
 
 SIDES = {"allies": "allies", "party": "allies", "heroes": "allies", "foes": "foes", "enemies": "foes"}
 SIDES |= dict.fromkeys(("everyone", "everybody", "all"), "members")

@@ -5,6 +5,9 @@ from functools import lru_cache, partial
 from itertools import groupby, pairwise
 from typing import cast
 
+from edscript.base.errors import Error
+from edscript.base.journal import ABSENT, Absent
+from edscript.base.text import to_name
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import UNITS, held
 from edscript.earthdawn.library.reading import conditions_in_force
@@ -21,25 +24,22 @@ from edscript.earthdawn.talk.names import (
     variable,
     words_at,
 )
-from edscript.errors import Error
-from edscript.interp.nodes.names import defined, definition, on_a_sheet
-from edscript.interp.sentences.matching import Action, phrasebook
-from edscript.interp.sentences.patterns import ARTICLES, shape
-from edscript.interp.sentences.speaking import Heard
-from edscript.journal import ABSENT, Absent
-from edscript.syntax import tree
-from edscript.syntax.build import SIGN_CHARACTERS
-from edscript.text import to_name
-from edscript.values.answers import Record
-from edscript.values.arithmetic import add
-from edscript.values.conversions import characters, checked_number, flat
-from edscript.values.definitions import Effect, Macro
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.levels import LEVELS
-from edscript.values.results import Result
-from edscript.values.sheet import Sheet
-from edscript.values.steps import Owned, Step
+from edscript.lang.interp.nodes.names import defined, definition, on_a_sheet
+from edscript.lang.interp.sentences.matching import Action, phrasebook
+from edscript.lang.interp.sentences.patterns import ARTICLES, shape
+from edscript.lang.interp.sentences.speaking import Heard
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.build import SIGN_CHARACTERS
+from edscript.lang.values.answers import Record
+from edscript.lang.values.arithmetic import add
+from edscript.lang.values.conversions import characters, checked_number, flat
+from edscript.lang.values.definitions import Effect, Macro
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.levels import LEVELS
+from edscript.lang.values.results import Result
+from edscript.lang.values.sheet import Sheet
+from edscript.lang.values.steps import Owned, Step
 
 Places = Sequence[int]
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TypeVar, cast
 
 from edscript.earthdawn.run import GameRun
-from edscript.interp.sentences.matching import Action
-from edscript.interp.sentences.patterns import read_pattern
-from edscript.values.definitions import Function, Signature
-from edscript.values.kinds import Value
-from edscript.values.sheet import Sheet
+from edscript.lang.interp.sentences.matching import Action
+from edscript.lang.interp.sentences.patterns import read_pattern
+from edscript.lang.values.definitions import Function, Signature
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Sheet
 
 F = TypeVar("F", bound=Callable[..., Value])
 

@@ -2,6 +2,9 @@
 
 from typing import cast
 
+from edscript.base.errors import Error, Span, shorten, suggest
+from edscript.base.journal import ABSENT
+from edscript.base.text import some_of, to_name
 from edscript.earthdawn.combat import clock
 from edscript.earthdawn.combat.effects import effect_of, effects_on, listed_effects, put_on
 from edscript.earthdawn.run import GameRun
@@ -10,18 +13,15 @@ from edscript.earthdawn.sheets.known import COUNTS, NUMBERS, canonical
 from edscript.earthdawn.sheets.modifiers import AMOUNTS, ORDERS, is_condition
 from edscript.earthdawn.talk.actions.declaring import Actions, actor
 from edscript.earthdawn.talk.slots import OTHER_CONDITION_WORDS, reaction_called
-from edscript.errors import Error, Span, shorten, suggest
-from edscript.interp.nodes.calls import invoke
-from edscript.interp.nodes.names import definition
-from edscript.interp.sentences.matching import Action
-from edscript.journal import ABSENT
-from edscript.text import some_of, to_name
-from edscript.values.answers import Record
-from edscript.values.conversions import whole
-from edscript.values.definitions import Effect, Macro
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.steps import Owned, Step
+from edscript.lang.interp.nodes.calls import invoke
+from edscript.lang.interp.nodes.names import definition
+from edscript.lang.interp.sentences.matching import Action
+from edscript.lang.values.answers import Record
+from edscript.lang.values.conversions import whole
+from edscript.lang.values.definitions import Effect, Macro
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.steps import Owned, Step
 
 actions = Actions()
 _SAID_FOR = {

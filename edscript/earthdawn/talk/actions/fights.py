@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import cast
 
+from edscript.base.errors import Error, Span
+from edscript.base.text import series
 from edscript.earthdawn.combat import clock, fight
 from edscript.earthdawn.combat.effects import UNITS, time_text
 from edscript.earthdawn.combat.recovery import rest
@@ -12,13 +14,11 @@ from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import health_text, state
 from edscript.earthdawn.talk.actions.declaring import Actions, actor
 from edscript.earthdawn.talk.names import known_characters
-from edscript.errors import Error, Span
-from edscript.text import series
-from edscript.values.answers import Record
-from edscript.values.conversions import characters, whole
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.sheet import Sheet
+from edscript.lang.values.answers import Record
+from edscript.lang.values.conversions import characters, whole
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Sheet
 
 actions = Actions()
 

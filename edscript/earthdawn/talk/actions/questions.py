@@ -1,22 +1,22 @@
 """The actions that ask about a sheet or a fight, and the one that sets a field."""
 
+from edscript.base.errors import Error
+from edscript.base.journal import ABSENT
+from edscript.base.text import to_name
 from edscript.earthdawn.combat import fight
 from edscript.earthdawn.combat.effects import effects_on
 from edscript.earthdawn.run import GameRun
-from edscript.earthdawn.screen.lookups import difficulties_for
-from edscript.earthdawn.screen.views import sheet_view
 from edscript.earthdawn.sheets import access, fields, health
 from edscript.earthdawn.sheets.known import MISTAKEN_FOR, field_name
 from edscript.earthdawn.talk.actions.declaring import Actions, actor
 from edscript.earthdawn.talk.danger import how_deadly
 from edscript.earthdawn.talk.slots import OTHER_CONDITION_WORDS
-from edscript.errors import Error
-from edscript.journal import ABSENT
-from edscript.text import to_name
-from edscript.values.conversions import characters, text_of
-from edscript.values.items import Items
-from edscript.values.kinds import Value
-from edscript.values.sheet import Sheet
+from edscript.lang.values.conversions import characters, text_of
+from edscript.lang.values.items import Items
+from edscript.lang.values.kinds import Value
+from edscript.lang.values.sheet import Sheet
+from edscript.screen.lookups import difficulties_for
+from edscript.screen.views import sheet_view
 
 actions = Actions()
 _ASKED_FOR = {"defense": "physical_defense", "ac": "physical_defense"}

@@ -1,0 +1,1 @@
+"""Errors, limits, text, the journal and the cache: what every other part needs."""

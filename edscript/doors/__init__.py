@@ -1,0 +1,1 @@
+"""The ways in: the Python names, the command line, the prompt, `serve` and the language server."""

@@ -1,0 +1,189 @@
+"""The `edscript` command."""
+
+import io
+import os
+import sys
+from contextlib import suppress
+
+from edscript.base.errors import Error, Source, locate
+from edscript.base.limits import TRUSTED
+from edscript.base.text import reason
+from edscript.dice.sources import Listed
+from edscript.doors.game import Game, allow_interrupts, read_input
+from edscript.doors.options import DATA_FILES, HELP, Options, WrongCall
+from edscript.doors.output import Output, TextOutput, complain
+from edscript.earthdawn.editions.reading import choose_edition
+from edscript.earthdawn.run import GameRun
+from edscript.lang.interp.run import QUIET
+from edscript.lang.interp.script import Script, run_scripts
+from edscript.table.session import REGISTRY
+from edscript.version import VERSION
+
+RAN, MISTAKE, WRONG_CALL, INTERRUPTED = 0, 1, 2, 130
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """The command, for a process that goes on afterwards."""
+    try:
+        return run_command(sys.argv[1:] if arguments is None else arguments)
+    finally:
+        allow_interrupts()
+
+
+def run_command(arguments: list[str]) -> int:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    status = RAN
+    try:
+        status = _answer(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except OSError as error:
+        # Python would try the rest of its buffer again as it exits, and complain.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                status = MISTAKE
+                complain(Error("file", f"Cannot write the output: {reason(error)}."))
+    return status
+
+
+def _output_for(arguments: list[str]) -> Output:
+    if "--json" not in arguments:
+        return TextOutput(quiet="--quiet" in arguments)
+    from edscript.doors.json_output import JsonOutput
+
+    return JsonOutput(quiet="--quiet" in arguments)
+
+
+def _answer(arguments: list[str]) -> int:
+    output = _output_for(arguments)
+    try:
+        return _dispatch(Options(arguments), output)
+    except WrongCall as wrong:
+        output.fail(Error("value", *wrong.args))
+        return WRONG_CALL
+    except Error as error:
+        output.fail(error)
+        return MISTAKE
+    except MemoryError:
+        output.fail(Error("limit", "The machine has run out of memory.", "Keep fewer or smaller lists and texts."))
+        return MISTAKE
+    except KeyboardInterrupt:
+        output.fail(Error("limit", "Interrupted."))
+        return INTERRUPTED
+
+
+def _dispatch(options: Options, output: Output) -> int:
+    # Each command imports its own code, so that a one-line roll starts quickly.
+    if options.flags & {"-h", "--help", "--version"}:
+        sys.stdout.write(f"edscript {VERSION}\n" if "--version" in options.flags else HELP)
+        return RAN
+    if options.command == "serve":
+        from edscript.doors.serve import serve
+
+        serve(options.edition or "1e")
+        return RAN
+    if options.command == "lsp":
+        _serve_editor(options)
+        return RAN
+    game = Game(options, output)
+    if options.command == "check":
+        from edscript.doors.check import check
+
+        return RAN if check(game) else MISTAKE
+    if options.command == "import":
+        _import(game)
+        return RAN
+    has_source = bool(options.files or options.source or options.expressions)
+    at_terminal = bool(sys.stdin and sys.stdin.isatty())
+    if not has_source and at_terminal and options.json:
+        raise WrongCall("`--json` needs something to run.", "For JSON line by line, use `edscript serve`.")
+    prompts = options.interactive or (at_terminal and not has_source)
+    _run_batch(game, _sources(options, piped=not has_source and not prompts), last=not prompts)
+    if prompts:
+        from edscript.doors.prompt.repl import Repl
+
+        Repl(game).loop()
+    return RAN
+
+
+def _serve_editor(options: Options) -> None:
+    try:
+        from edscript.doors.lsp import serve_editor
+    except ImportError as error:
+        if not (error.name or "").startswith(("pygls", "lsprotocol")):
+            raise
+        hint = 'Install the `editor` extra: in edscript\'s folder, run `pip install ".[editor]"`.'
+        raise Error("file", "The language server needs the package pygls.", hint) from None
+    serve_editor(choose_edition(options.edition or "1e", TRUSTED))
+
+
+def _sources(options: Options, *, piped: bool) -> list[Source]:
+    for name in options.files:
+        if name.lower().endswith(DATA_FILES):
+            raise WrongCall(
+                f"{name} is not a script.", f"Characters are read with `-c {name}`, house rules with `--edition`."
+            )
+    typed = [options.source] * bool(options.source) + options.expressions
+    return [*map(read_input, ["-"] if piped else options.files), *(Source(text, "<command line>") for text in typed)]
+
+
+def _run_batch(game: Game, sources: list[Source], *, last: bool) -> None:
+    scripts = [Script(REGISTRY, source, TRUSTED) for source in sources]
+
+    def batch(run: GameRun) -> object:
+        game.set_up(run)
+        view = run_scripts(run, scripts)
+        if last and isinstance(run.chance, Listed):
+            run.chance.finish()
+        return view
+
+    if game.log:
+        piped = next((source.text for source in (*sources, *game.sheets) if source.name == "<stdin>"), None)
+        options = game.options
+        title = ", ".join(options.files) or options.source or "; ".join(options.expressions) or "At the table"
+        words = options.without("--log", "--seed")
+        game.log.open_section(title, words, game.seed, game.edition.name, piped, has_state=bool(options.state))
+    try:
+        game.play(batch)
+    except BrokenPipeError:
+        if game.state and not game.has_played:
+            complain(
+                Error("file", f"The output was closed before the run ended, so {game.state.path} is unchanged."),
+                "warning",
+            )
+        raise
+    except Error as error:
+        if sources and error.kind != "file":
+            locate(error, sources[-1].line_at(len(sources[-1].text.rstrip())))
+        raise
+
+
+def _import(game: Game) -> None:
+    from edscript.readers.loading import define_spells, read_file
+    from edscript.report.as_source import character_block, spell_block
+
+    def blocks(run: GameRun) -> str:
+        run.hushed = QUIET
+        characters: list[str] = []
+        spells: dict[str, str] = {}
+        for path in game.options.files:
+            contents = read_file(run, read_input(path))
+            define_spells(run, contents.spells)  # for its warning where two of one name differ
+            characters += [character_block(run, name, sheet) for name, sheet in contents.sheets.items()]
+            spells |= {spell.signature.name: spell_block(spell) for spell, _ in contents.spells}
+        return "\n\n".join([*characters, *spells.values()]) + "\n"
+
+    text = game.session.attempt(game.session.begin(game.output.show), blocks)
+    if game.options.json:
+        game.output.finish(text, game.seed)
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # it is source, to be read again
+    sys.stdout.write(text)

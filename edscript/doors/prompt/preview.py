@@ -1,0 +1,104 @@
+"""The toolbar's view of a test that is still being typed. It uses none of the game's dice, and changes nothing."""
+
+import re
+
+from edscript.base.errors import Error, Source
+from edscript.dice.sources import Seeded
+from edscript.earthdawn.run import Feed, GameRun
+from edscript.earthdawn.sheets.formula import FUNCTIONS
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.run import NO_FILES, SILENT
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.parser import parse
+from edscript.lang.values.answers import Heading, Odds
+from edscript.lang.values.definitions import Code, Macro
+from edscript.lang.values.results import Result
+from edscript.report.charts import chance_text, question_text
+from edscript.table.session import Session
+
+_WORK = 30_000  # some tens of milliseconds
+_LONGEST = 400
+_ROLLING = ("test", "roll", "damage", "attack", None)
+_NOT_FORESEEN = ("rolled", "given", "for", "to", "ignoring")
+_HARMLESS = (
+    tree.Constant,
+    tree.Name,
+    tree.Sum,
+    tree.Operation,
+    tree.Field,
+    tree.Index,
+    tree.Items,
+    tree.Range,
+    tree.Clause,
+    tree.Spoken,
+)
+
+
+def preview(typed: str, session: Session) -> tuple[str, str] | None:
+    """The dice and the chance of the statement being typed. Unfinished words at its end are passed over."""
+    words = re.sub(r"(?i)^\s*(let\s+\w+\s*=|if|odds)\s+", "", re.split(r"[\n;]", typed[-_LONGEST:])[-1]).split()
+    words = re.sub(r"(?i) (given|rolled) (\[[^]]*\]?|\d+)", "", " ".join(words)).split()
+    for dropped in range(min(3, len(words))):
+        run = session.begin()
+        run.limits = run.limits._replace(exact_work=_WORK, list_length=1_000, dice=200)
+        try:
+            order = _order(" ".join(words[: len(words) - dropped]), run)
+            if order:
+                return session.attempt(run, lambda run: _foresee(run, order))  # noqa: B023 - it is called at once
+        except Error as error:
+            if error.kind not in ("syntax", "name"):
+                return None
+    return None
+
+
+def _order(text: str, run: GameRun) -> tree.Order | tree.Sentence | None:
+    (node, *_) = *parse(Source(text), run.limits, run.registry.words).statements, None
+    if isinstance(node, tree.Sentence):
+        return node
+    if isinstance(node, tree.Sum) and node.is_step:
+        node = tree.Order(node.span, "roll", False, node, [])
+    if not isinstance(node, tree.Order) or node.verb not in _ROLLING:
+        return None
+    clauses = [clause for clause in node.clauses if clause.word not in _NOT_FORESEEN]
+    if node.verb == "damage":
+        clauses = [clause for clause in clauses if clause.word != "against"]
+    parts = [part for operand in (node.subject, *clauses) for part in tree.walk(operand)]
+    return node._replace(clauses=clauses) if all(_is_harmless(part, run) for part in parts) else None
+
+
+def _is_harmless(node: tree.Node, run: GameRun) -> bool:
+    if isinstance(node, tree.Call) and isinstance(node.callee, tree.Name):
+        name = node.callee.name
+        return name in (*FUNCTIONS, "standing", "len") and not isinstance(run.top.values.get(name), Macro)
+    return isinstance(node, _HARMLESS)
+
+
+def _first_roll(run: GameRun, code: Code) -> Result | None:
+    """The dice and the difficulty that the line would come to. It is given the lowest total, and taken back."""
+    run.hushed, run.fuel, run.chance, run.files = SILENT, _WORK, Seeded(0), NO_FILES
+    run.journal.begin()
+    try:
+        run.journal.set(run.play, "feed", Feed((run.play.edition.lowest_total,)))
+        value = code(run, run.top)
+    finally:
+        run.journal.roll_back()
+    return (
+        value.amended(stopped=False, damage=None, effects=())
+        if isinstance(value, Result) and value.given and value.pool.dice
+        else None
+    )
+
+
+def _foresee(run: GameRun, order: tree.Order | tree.Sentence) -> tuple[str, str] | None:
+    code = Compiler(run.registry, run.limits).compile(order)
+    if isinstance(order, tree.Order) and order.verb is None:
+        odds = code(run, run.top)
+    elif first := _first_roll(run, code):
+        odds = run.registry.oracle().exact(
+            run, lambda: first.amended(throw=run.chance.roll(first.pool.dice), given=False), "", is_brief=True
+        )
+    else:
+        return None
+    if not isinstance(odds, Odds) or not isinstance(odds.question, Heading):
+        return None
+    return question_text(odds), f"mean {odds.mean:.1f}" if odds.chance is None else chance_text(odds)

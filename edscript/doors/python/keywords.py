@@ -1,0 +1,66 @@
+"""The keywords that the public functions share, checked so that a wrong one is our error."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from edscript.base.errors import Error, shorten
+from edscript.base.limits import DEFAULT, ENDLESS, Limits
+from edscript.dice.sources import Listed, Seeded, fresh_seed
+from edscript.earthdawn.editions.edition import Edition
+from edscript.earthdawn.editions.reading import built_in, choose_edition
+from edscript.lang.interp.files import Files, Folder
+from edscript.lang.interp.run import NO_FILES
+
+Bindings = Mapping[str, Any] | None
+Functions = Mapping[str, Callable[..., Any]] | None
+Path = str | os.PathLike[str]
+
+
+def wrong_type(keyword: str, needs: str, value: object) -> Error:
+    return Error("type", f"`{keyword}` must be {needs}, not {shorten(type(value).__name__)}.", f"Give it {needs}.")
+
+
+def checked_limits(limits: Limits | None) -> Limits:
+    if limits is None or limits is DEFAULT:
+        return DEFAULT
+    if not isinstance(limits, Limits):
+        raise wrong_type("limits", "an edscript.Limits", limits)
+    for name, value in zip(limits._fields, limits, strict=True):
+        if type(value) is not int or value < 0:
+            raise Error(
+                "value", f"The `{name}` limit must be a whole number of 0 or more.", "Leave it out for the default."
+            )
+    return limits
+
+
+def checked_path(keyword: str, path: object) -> str:
+    text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
+    if not isinstance(text, str) or "\0" in text:
+        raise wrong_type(keyword, "a text or a path", path)
+    return text
+
+
+def edition_from(edition: Path, limits: Limits) -> Edition:
+    return built_in(edition) if edition == "1e" else choose_edition(checked_path("edition", edition), limits)
+
+
+def chance_from(seed: int | None, dice: Iterable[int] | None) -> Seeded:
+    if seed is None:
+        seed = fresh_seed()
+    elif type(seed) is not int:
+        raise wrong_type("seed", "a whole number", seed)
+    if dice is None:
+        return Seeded(seed)
+    faces = [*dice] if isinstance(dice, Iterable) else [None]
+    if any(type(face) is not int or abs(face) > ENDLESS for face in faces):
+        raise Error("type", "`dice` must be a list of whole numbers.", "For example [8, 6, 2].")
+    return Listed(faces, "`dice`", seed)
+
+
+def files_from(files: Path | None) -> Files:
+    if files is None:
+        return NO_FILES
+    if not os.path.isdir(folder := checked_path("files", files)):
+        raise Error("file", "`files` must name a folder that exists.", "Check the path.")
+    return Folder(folder)

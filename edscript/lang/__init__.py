@@ -1,0 +1,1 @@
+"""The language, which knows no game: its syntax, its values and its interpreter."""

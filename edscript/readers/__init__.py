@@ -1,0 +1,1 @@
+"""People's files, read as characters and spells."""

@@ -1,0 +1,122 @@
+"""The lines of a pasted stat block, mended, and the notation that they are written in."""
+
+import re
+from collections.abc import Container
+from functools import partial
+from typing import NamedTuple
+
+from edscript.base.errors import Source, Span
+from edscript.readers.draft import Drafts, Where
+from edscript.readers.labels import LABELS, letters
+
+DICE = r"\d*[dDwW]\d+(?: ?[-+] ?(?:\d*[dDwW])?\d+)*+"
+_TERM = r"(?:\d++|SR(?![a-z])|\((?:\d++|SR) ?[-+–−×/] ?(?:\d++|SR)\))"
+BY_RATING = rf"(?=[-+–−×/() \d]{{0,20}}SR){_TERM}(?: ?[-+–−×/] ?{_TERM}){{0,6}}+(?<=[R\d)])"  # `7 + SR`
+STEP = rf"(?:{BY_RATING}|\d++)"
+RANK = r"[-+–−]?\d{1,2}(?: ?\+ ?\d{1,2})?"
+TIMES_FIRST = re.compile(  # `2 × Claws: 17 (`. Right after a label, `2 Claws` is that label's value.
+    r"(^|[;)] ?|, |: ?(?=\d+ ?[×x]))(\d{1,2})(?: ?× ?| ?x | ?x(?=[A-Z])| )([^\W\d][^:;,()]{0,40}):(?= ?\d+ ?\()"
+)
+LIST_LABEL = re.compile(
+    r"(?:^|(?<=[\d).])|(?<=[\d).] )|(?<=None )|(?<=NA ))"
+    r"((?:Special |Other )?(?:Powers|POWERS|Talents|TALENTS|Skills|SKILLS)|^powers|^talents|^skills)"
+    r"(?: \([^()]{1,30}\))? ?:"
+)
+# Powers that have no number, and are known without a heading above them.
+PLAIN_POWER = re.compile(
+    r"(?i:hardened armou?r|(?:immune|immunity|vulnerable|vulnerability) to \w|enhanced senses? ?[\[(]"
+    r"|low.light vision|heat sight|astral sight)"
+)
+# A line that ends in one of these words breaks off a power's name.
+_BROKEN_NAME = re.compile(
+    r"(?:^|[:,;] )(?:Resist|Enhanced|Hardened|Immune|Vulnerability|Great|Stealthy|Battle|Surprise|Harvest|Low-Light"
+    r"|[A-Z]\w+ to)$"
+)
+_LONGEST_LINE = 2_000
+
+
+class Line(NamedTuple):
+    text: str
+    where: Where
+    after_gap: bool = False
+
+
+class Pair(NamedTuple):
+    """A rank follows the value, as in `7 (rank 3)`."""
+
+    label: str
+    value: str
+    where: Where
+    is_listed: bool = False  # among powers, talents or skills
+    in_brackets: bool = False  # `Fury (2)`, which may be a step, a rank or a rating
+
+
+def _same(span: Span) -> Span:
+    return span
+
+
+def tidy(text: str) -> str:
+    """Without a blog's markup."""
+    text = re.sub(r"(?i)(?:#|\bNo\.) ?(?:of )?(?=(?:attacks|spells|actions) ?:)", "Number of ", text)
+    text = re.sub(r"(?<=SR) ?[*x] ?(?=\d)|(?<=\d) ?[*x] ?(?=SR)", " × ", text)
+    text = re.sub(r"[*|•†‡\u200b]|^\s*(?:#+|>|-(?= ))", " ", text)
+    return " ".join(text.replace("：", ":").split())
+
+
+def read_lines(source: Source, drafts: Drafts, taken: Container[int]) -> list[Line]:
+    """What was wrapped over two lines is put together again. Lines that begin at a `taken` offset count as blank."""
+    lines: list[Line] = []
+    after_gap = False
+    for found in re.finditer(r"(?m)^.*", source.text):
+        if found.start() in taken:
+            after_gap = True
+            continue
+        line = Line(tidy(found[0][:_LONGEST_LINE]), partial(_same, (source, *found.span())), after_gap)
+        after_gap = not line.text
+        if re.search(r"\d", found[0][_LONGEST_LINE:]):
+            drafts.warn(f"Only {_LONGEST_LINE:,} characters of this line are read.", "Break it up.", line.where)
+        if line.text and lines and _continues(lines[-1].text, line):
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {line.text}")
+        elif line.text:
+            lines.append(line)
+    return lines
+
+
+def _continues(above: str, line: Line) -> bool:
+    text = line.text
+    if len(above) > _LONGEST_LINE:
+        return False
+    if above[-1] == ":":
+        return text[0].isdigit() and not re.match(r"\d+ ?(?:×|x[ A-Z])", text) and not TIMES_FIRST.match(text)
+    if line.after_gap:
+        return False
+    label, colon, _ = text.partition(":")
+    begins_anew = bool(colon) and (letters(label.partition("(")[0]) in LABELS or bool(LIST_LABEL.match(text)))
+    if not begins_anew and _BROKEN_NAME.search(above[-40:]) and not re.search(r": (?:Immune|Hardened)$", above[-40:]):
+        return True
+    if re.match(rf"\({RANK}\) ?:", text) and not above[-1].isdigit():
+        return True
+    if ":" not in above:
+        return bool(colon) and letters(above + label) in LABELS and not re.search(r"\d", above + label)
+    if above.rfind("(") > above.rfind(")"):
+        return ")" in text.partition("(")[0]
+    if above[-1].isdigit() and re.match(r"\(\d", text):
+        return True
+    if (not begins_anew or (text.startswith("Spellcasting") and above[-1] in ",;")) and _goes_on_listing(above, text):
+        return True
+    if not colon or not above[-1].isalpha():
+        return False
+    words = re.findall(r"[^\W\d_]+", above[-30:])
+    is_known = any(letters("".join(words[-count:]) + label) in LABELS for count in (1, 2))
+    return is_known or bool(
+        re.search(r"(?:Actions: ?\d+|\d ?\(\d[^()]*\)|\): \d+)[,;] ?[\w ×]+$", above[-80:]) and not begins_anew
+    )
+
+
+def _goes_on_listing(above: str, text: str) -> bool:
+    """A list breaks after a comma, or inside a name."""
+    if not LIST_LABEL.search(above):
+        return False
+    last = re.split("[,;:] ", above[-60:])[-1]
+    is_inside_name = above[-1].isalpha() and ", " in above and last[0].isupper() and not PLAIN_POWER.match(last)
+    return above[-1] in ",;" or (is_inside_name and bool(re.match(r"[^:]{1,40}(?:\(\d|,)", text)))

@@ -1,0 +1,143 @@
+"""Powers, talents and skills in a row: `Fury (2), Tracking (3): 7; Hardened Armor`."""
+
+import re
+
+from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN, field_name
+from edscript.readers.draft import Where
+from edscript.readers.labels import known_field, letters
+from edscript.readers.pasted.stat_lines import BY_RATING, DICE, PLAIN_POWER, RANK, STEP, Pair
+
+_NUMBER = rf"(?:{BY_RATING}|{RANK}|\d{{1,4}})"
+_ITEM = re.compile(
+    r"(?:(?P<count>\d{1,2}) ?(?:×|x(?=[ A-Z])) ?)?"
+    r"(?P<name>[^\W\d](?:(?!SR\b)[^\d():;,.\[\]+]){0,60}+(?:(?<=[ s][x×])\d+|(?<= × )\d+)?)"
+    rf"(?P<kind>(?: ?\[[^\[\]]{{1,60}}\]| ?\((?!{_NUMBER}[,;)])[^()]{{1,200}}\)){{0,3}}+) ?"
+    rf"(?:\((?P<bracket>{_NUMBER})(?:[,;][^()]*+)?\)(?P<after> ?\[[^\[\]]{{1,60}}\])?)?"
+    rf"(?:(?: ?: ?| ?)(?P<step>{STEP})(?![dDwW]\d)(?:(?: ?[/:] ?| ){DICE}| ?\({DICE}\))?)?"
+)
+_REMARK = re.compile(r"(?:[^,;()]|\([^()]*+\))*+")
+_DESCRIPTION = re.compile(r": [A-Z][a-z]* [a-z]")
+_SEPARATORS = re.compile(r"[ ,;.]*+(?:and )?")
+# Brackets match first, so that what they hold is left alone.
+_AFTER_DESCRIPTION = re.compile(
+    r"\([^()]*+\)|\[[^\[\]]*+\]|(;|[,.] (?=[A-Z][\w' -]{0,40}(?:\[[^\[\]]{1,40}\] ?)?\(\d[^()]{0,40}\)(?:[,:;]|$)))"
+)
+_AFTER_LIST = re.compile(
+    r"\([^()]*+\)|((?:Legend Points|Legend Award|Equipment|Loot|Spells|Special Maneuvers)(?: \(\d+\))?:)"
+)
+_SKILL_GROUPS = ("artisan", "knowledge", "general", "language", "languages")
+_MOST_WORDS = 3
+
+
+def is_title(text: str) -> bool:
+    return not text[0].islower() and not any(word.islower() and len(word) > 4 for word in text.split())
+
+
+def _is_name(name: str) -> bool:
+    return len(name.split()) <= _MOST_WORDS or (is_title(name) and len(name.split()) <= 2 * _MOST_WORDS)
+
+
+def _is_described(item: re.Match[str]) -> bool:
+    return bool(item["bracket"] and not item["step"] and _DESCRIPTION.match(item.string, item.end()))
+
+
+def _is_field(item: re.Match[str]) -> bool:
+    """Whether it is the next of the block's own figures, as in the right of two columns."""
+    field = known_field(item["name"])
+    if field in (None, "spellcasting", "effect") or (field in ATTRIBUTES and item["bracket"]) or _is_described(item):
+        return False
+    return ":" in item.string[item.start() : item.end() + 1]
+
+
+def begins_list(text: str) -> bool:
+    """Whether a line with no heading begins with a power."""
+    item = _ITEM.match(text)
+    if not item or text[0].islower() or not _is_name(item["name"]):
+        return False
+    is_in_a_row = item["name"].strip() == "Spellcasting" and text.startswith(",", item.end())
+    has_value = item["step"] or not item["bracket"] or text.startswith(":", item.end())
+    if known_field(item["name"]) and has_value and not _is_described(item) and not is_in_a_row:
+        return False
+    has_dice = bool(item["step"] and re.search(rf"\d \({DICE}\)$", item[0]))
+    is_power = item["bracket"] or (item["kind"] and item["step"]) or has_dice or PLAIN_POWER.match(text)
+    is_sentence = not item["step"] and re.match(r" ?[a-z]", text[item.end() : item.end() + 2])
+    return bool(is_power) and not is_sentence and (bool(item["bracket"]) or is_title(item["name"]))
+
+
+def read_list(text: str, where: Where) -> tuple[list[Pair], str]:
+    """The items, and the text after the list. What is no item comes as a pair with no label."""
+    end = next((found.start() for found in _AFTER_LIST.finditer(text) if found[1]), len(text))
+    pairs: list[Pair] = []
+    at, group, in_prose = 0, "", False
+    listing = text[:end].rstrip()
+    while (at := _past(_SEPARATORS, listing, at)) < len(listing):
+        item = _ITEM.match(listing, at)
+        if item and _is_field(item):
+            return pairs, text[at:]
+        if item and letters(item["name"]) in _SKILL_GROUPS and not (item["bracket"] or item["step"]):
+            group = item["name"].strip() if letters(item["name"]) in ("artisan", "knowledge") else ""
+            at = item.end() + 1
+            continue
+        read = _read_item(item, group, in_prose) if item else None
+        if item and read:
+            label, value, at, in_prose = read
+            pairs += [Pair(label, value, where, True, value == item["bracket"])] if label else []
+            unbracketed = re.sub(r"\([^()]*+\)|\[[^\[\]]*+\]", "", listing[item.end() : at])
+            if in_prose and (figure := re.search(r"(?:\b[A-Z]\w{0,20} )?\b[A-Z]\w{0,20}: ?\d.*", unbracketed)):
+                pairs.append(Pair("", figure[0], where, True))
+            group = "" if listing.startswith(";", at) else group
+        else:
+            start, at = at, _past_description(listing, at) if in_prose else max(at + 1, _past(_REMARK, listing, at))
+            if not in_prose or re.search(r"\(\d+\) ?:", listing[start:at]):
+                pairs.append(Pair("", listing[start:at], where, True))
+    return pairs, text[end:]
+
+
+def _past(pattern: re.Pattern[str], text: str, at: int) -> int:
+    found = pattern.match(text, at)
+    return found.end() if found else at
+
+
+def _past_description(text: str, at: int) -> int:
+    return next((found.end() for found in _AFTER_DESCRIPTION.finditer(text, at) if found[1]), len(text))
+
+
+def _begins_item(text: str, at: int) -> bool:
+    item = _ITEM.match(text, at)
+    return bool(item and is_title(item["name"]) and (item["bracket"] or _is_field(item) or ":" in item[0]))
+
+
+def _read_item(item: re.Match[str], group: str, in_prose: bool) -> tuple[str, str, int, bool] | None:
+    """Its label and value, where it ends, and whether a description followed it."""
+    text, bracket, step = item.string, item["bracket"], item["step"]
+    at = item.end() + text.startswith(" ", item.end())
+    following = text[at : at + 1]
+    is_named = _is_name(item["name"]) and (is_title(item["name"]) or not in_prose)
+    if not is_named or (in_prose and not (bracket or step) and following not in ";:"):
+        return None
+    value = f"{step} (rank {bracket})" if step and bracket else step or bracket or "true"
+    if following in ",;." or (following.isupper() and _begins_item(text, at)):
+        return _label(item, group), value, at, False
+    if following == ":" and (after := _ITEM.match(text, at + 2)) and _is_field(after):
+        return _label(item, group), value, at + 1, False
+    if following == ":" or following.isupper():
+        return _label(item, group), value, _past_description(text, at), True
+    if not step or (in_prose and not bracket) or (following in "/-–" and not bracket):
+        return None
+    if not following.isalpha() or re.match(r"(?:plus|with|and|or|vs)\b", text[at : at + 5]):
+        end = max(at + 1, _past(_REMARK, text, at))
+        return _label(item, group), f"{value} ({text[at:end].replace('(', '').replace(')', '').strip()})", end, False
+    if bracket and bracket.isdigit() and step.isdigit() and len(step) < 5 and int(step) < int(bracket):
+        return _label(item, group), bracket, _past_description(text, at), True  # `Regrow (10): 3 times a day`
+    return None
+
+
+def _label(item: re.Match[str], group: str) -> str:
+    name = re.sub(r"(?<=[a-z]) ?D$", "", item["name"].strip())  # the mark of a discipline talent
+    if letters(name) in ("none", "na"):
+        return ""
+    kinds = re.findall(r"[(\[]([^\W\d](?:[^\W\d]|[ '’-]){0,30})[)\]]", item["kind"] + (item["after"] or ""))
+    label = " ".join([group, name, *(kind for kind in kinds if kind != "D" and not kind.startswith("see "))]).strip()
+    if field_name(label) in KNOWN:
+        return f"{label} power"
+    return f"{label} x{item['count']}" if item["count"] else label

@@ -1,0 +1,217 @@
+"""A spell from a file as a `spell` block. What is not understood stays text, and no figure is guessed."""
+
+import re
+
+from edscript.base.errors import shorten
+from edscript.base.markup import printable
+from edscript.base.text import quoted
+from edscript.readers.spell_parts import WrittenSpell
+
+_REMARK = r"(?: ?\*| ?\((?:ritual; )?(?:see|s\.|siehe) (?:text|below|description)\)|[,;] (?:see|siehe) text)"
+_FIGURE = re.compile(rf"(?i)(?P<figure>.*?)(?P<remark>{_REMARK})?\.?")
+_NOTHING = re.compile(r"(?i)none|n/?a|keine?|entfällt|-")
+_WEAVING = re.compile(r"(?i)(\d\d?|n/?a|none|-)(?: ?/ ?(?:\d\d?|n/?a|-)| ?[\[(]\d\d?[\])])?")  # then reattuning
+_DEFENSE = re.compile(
+    r"(?i)(?:t[ms]d|mvz?|(?:the )?(?:target\W?s? )?(?:mystic|spell) defen[sc]e(?: of (?:the )?target)?"
+    r"|(?:mystische verteidigung|magische widerstandskraft)(?: des ziels)?)(?: \((?:t[ms]d|mvz?)\))?"
+)
+_WILL = r"will?f?|will ?power|will ?force|willenskraft|willensstärke"
+_STEP = re.compile(
+    rf"(?i)(?:(?:{_WILL})(?: step)?(?: ?(?P<sign>[-+]) ?(?P<bonus>\d\d?)(?: steps?)?)?"
+    r"|(?:step|stufe) (?P<step>[1-9]\d?)(?: ?/ ?\d?[dw]\d+(?: ?\+ ?\d?[dw]\d+){0,4})?)"
+    r"(?: ?/ ?(?P<armor>physical|physisch|mystic(?:al)?|mystisch|n/?a)(?: armou?r| damage)?)?"
+    rf"(?P<rest>{_REMARK}?\.?$|(?: and| und|[;.]) (?=\S)|, (?=\D))"
+)
+_LIKE_A_STEP = re.compile(rf"(?i)^(?:{_WILL})\b|\b(?:step|stufe) \d|/ ?(?:physi|mysti|na\b)")
+_MORE_EFFECT = re.compile(
+    r"(?i)(?:increased? (?:effect|damage)|wirkung verstärken|schaden erhöhen) ?"
+    r"\((?:wirkungsstufe )?\+ ?(\d)(?: (?:effect|damage))?(?: steps?| (?:wirkungs)?stufen?)?\)"
+)
+_AGAINST = {"p": "", "m": " against mystic", "n": " ignoring armor"}
+_INSTANT = re.compile(r"(?i)instant(?:aneous)?|sofort|1 (?:round|rnd|runde)")
+_LASTING = re.compile(r"(?i)\b(?:ran[kg]|r|min\w*|hours?|hr|days?|months?|years?|stunden?|tage?|monate?|jahre?)\b")
+_TITLES = {
+    "discipline": "Discipline",
+    "circle": "Circle",
+    "threads": "Threads",
+    "weaving": "Weaving",
+    "reattuning": "Reattuning",
+    "casting": "Casting",
+    "range": "Range",
+    "duration": "Duration",
+    "area": "Area",
+    "effect": "Effect",
+    "keywords": "Keywords",
+    "successes": "Success levels",
+    "extra_threads": "Extra threads",
+}
+_NOUNS = {"threads": "number of threads", "weaving": "weaving difficulty", "difficulty": "casting difficulty"}
+_LONGEST_PART = 2_500  # `help` shows about twice this
+
+# Each is said once for a file, with the names of its spells.
+NO_ARMOR = "name no armor, so their effect is rolled and does no damage"
+LATER = "do their damage after the casting, so it is rolled and dealt to nobody"
+ONCE = "last a while, but their damage is dealt once, when they are cast"
+ONLY_TEXT = "have an effect that is not understood, so it is shown and not rolled"
+REMARKED = "have a figure that their text may change"
+NO_DIFFICULTY = "give no casting difficulty, so it is the target's mystic defense"
+NO_CIRCLE = "have a circle that is not understood, so it is left out"
+NO_EXTRAS = "do not say what extra successes and threads give, so nothing is added for them"
+
+
+class SpellBlock:
+    def __init__(self, name: str, spell: WrittenSpell) -> None:
+        self.name = name
+        self.spell = spell
+        self.title = shorten(" ".join(spell.title.split()), 100)
+        self.parts = {
+            part: " ".join(text[: 2 * _LONGEST_PART].split()).rstrip(",; ") for part, text in spell.parts.items()
+        }
+        self.doubts: list[str] = []  # of the kinds above
+        self.unread: dict[str, str] = {}  # the figures that the gamemaster must give, each with its message
+        self._figures: dict[str, str] = {}
+        self._body: list[str] = []
+        self._remarks: list[str] = []
+        self._read_figures()
+        self._read_effect()
+
+    def _figure(self, part: str) -> str:
+        """Without a `(see text)`, which is passed on to the gamemaster."""
+        found = _FIGURE.fullmatch(_plain(self.parts.get(part, "")))
+        assert found
+        if found["remark"] and found["figure"]:
+            self._remarks.append(part)
+        return found["figure"].removesuffix(".0")  # as a spreadsheet may save a whole number
+
+    def _read_figures(self) -> None:
+        circle = self._figure("circle")
+        if _is_number(circle):
+            self._figures["circle"] = str(int(circle))
+        elif circle:
+            self.doubts.append(NO_CIRCLE)
+
+        threads = self._figure("threads")
+        if _is_number(threads) or _NOTHING.fullmatch(threads):
+            self._figures["threads"] = str(int(threads)) if _is_number(threads) else "0"
+        else:
+            self._ask_for("threads", "threads")
+
+        weaving = self._figure("weaving")
+        found = _WEAVING.fullmatch(weaving)
+        if found and _is_number(found[1]) and int(found[1]):
+            self._figures["weaving"] = str(int(found[1]))
+        elif weaving and not found:
+            self._ask_for("weaving", "weaving")
+
+        casting = self._figure("casting")
+        if _is_number(casting) and int(casting):
+            self._figures["difficulty"] = str(int(casting))
+        elif "casting" not in self.parts:
+            self.doubts.append(NO_DIFFICULTY)
+        elif not _DEFENSE.fullmatch(casting):
+            self._ask_for("difficulty", "casting")
+        if self._remarks:
+            self.doubts.append(REMARKED)
+
+    def _ask_for(self, figure: str, part: str) -> None:
+        """The spell refuses to work until its caster has the figure as a field."""
+        written, field = self.parts.get(part), f"{self.name}_{figure}"
+        problem = f"is {shorten(written, 200)!r}, which is not understood" if written else "is missing"
+        self.unread[figure] = message = f"The {_NOUNS[figure]} of {self.title} {problem}."
+        self._remarks = [each for each in self._remarks if each != part]
+        refusal = f"refuse({quoted(message)}, {quoted(self.how_to_give(figure))})"
+        self._figures[figure] = f'if has(me, "{field}") {{ field(me, "{field}").step }} else {{ {refusal} }}'
+
+    def how_to_give(self, figure: str) -> str:
+        return f"Before the spell is used, give its caster the number: `CASTER.{self.name}_{figure} = N`."
+
+    def _read_effect(self) -> None:
+        effect = self.parts.get("effect", "")
+        found = _STEP.match(_plain(effect))
+        if found:
+            self._roll(found)
+        elif _LIKE_A_STEP.search(effect):
+            self.doubts.append(ONLY_TEXT)
+        told = [*self._remarks]
+        if not found or found["rest"].strip("."):
+            told.append("effect")
+        if not _INSTANT.fullmatch(self.parts.get("duration", "")):
+            told.append("duration")
+        if self.parts.get("area") != "s. text":  # which the editor writes for every spell without one
+            told.append("area")
+        if text := self._listed(told):
+            self._body.append(f"tell({quoted(f'{self.title}. {text}')})")
+        self._tell_extras("extra", "successes", is_rolled=bool(found))
+        self._tell_extras("extra_threads", "extra_threads", is_rolled=bool(found))
+
+    def _roll(self, found: re.Match[str]) -> None:
+        step = f"step {int(found['step'])}" if found["step"] else "power"
+        if found["bonus"]:
+            step += f" {found['sign']} {int(found['bonus'])}"
+        for count, part in (("extra", "successes"), ("extra_threads", "extra_threads")):
+            if steps := self._steps_for(part):
+                step += f" + {steps} * {count}"
+        if self.spell.lacks_extras:
+            self.doubts.append(NO_EXTRAS)
+        roll = f'roll {step} for "Effect"'
+        if not found["armor"]:
+            self.doubts.append(NO_ARMOR)
+            self._body.append(roll)
+            return
+        damage = f"damage {step} to target{_AGAINST[found['armor'][0].lower()]}"
+        reach = self.parts.get("range", "").lower()
+        needs_no_foe = "difficulty" in self._figures or reach.startswith(("self", "selbst"))
+        lasts = bool(_LASTING.search(self.parts.get("duration", "")))
+        undealt = [roll, f"tell({quoted('It is dealt to nobody yet. ' + self._listed(['effect']))})"]
+        if lasts and (needs_no_foe or reach.startswith(("touch", "berührung"))):
+            # Such as burning fists, or a trap: whom it is cast on may not be whom it hurts.
+            self.doubts.append(LATER)
+            self._body += undealt
+        elif needs_no_foe:  # cast with no target, it would hurt its caster
+            self._body += ["if target == me {", *(f"  {line}" for line in undealt), "} else {", f"  {damage}", "}"]
+        else:
+            self.doubts += [ONCE] if lasts else []
+            self._body.append(damage)
+
+    def _steps_for(self, part: str) -> int:
+        """What each extra success or thread adds to the effect, if one of the options listed says so plainly."""
+        options = re.split(r"(?<=\))[,;] ?|(?<=\)) or ", _plain(self.parts.get(part, "")).rstrip("."))
+        steps = [int(found[1]) for found in map(_MORE_EFFECT.fullmatch, options) if found]
+        return steps[0] if len(steps) == 1 else 0
+
+    def _tell_extras(self, count: str, part: str, *, is_rolled: bool) -> None:
+        written = self.parts.get(part, "")
+        steps = self._steps_for(part) if is_rolled else 0
+        if not written and self.spell.lacks_extras:
+            text = "Nothing is added for them: see the spell's text."
+        elif not written or (steps and _MORE_EFFECT.fullmatch(_plain(written).rstrip("."))):
+            return
+        elif steps:
+            text = f"Each is counted as +{steps} to the effect. The choices are: {shorten(written, 400)}"
+        else:
+            text = f"Apply by hand: {shorten(written, 400)}"
+        noun = "Extra successes" if count == "extra" else "Extra threads"
+        self._body.append(f'if {count} > 0 {{ tell("{noun}: {{{count}}}. {quoted(text)[1:]}) }}')
+
+    def _listed(self, parts: list[str]) -> str:
+        texts = ((part, self.parts.get(part, "").rstrip(".")) for part in parts)
+        return " ".join(f"{_TITLES[part]}: {shorten(text, 400)}." for part, text in texts if text)
+
+    @property
+    def source(self) -> str:
+        help_text = [
+            f"{self.title}. {self._listed([*_TITLES])}",
+            shorten(self.parts.get("description", ""), _LONGEST_PART),
+        ]
+        comment = "\n#\n".join(f"# {printable(paragraph)}" for paragraph in help_text if paragraph)
+        figures = [f"{figure} = {value}" for figure, value in self._figures.items()]
+        heading = "\n  " + ",\n  ".join(figures) + "\n" if self.unread else ", ".join(figures)
+        return "\n".join([comment, f"spell {self.name}({heading}) {{", *(f"  {line}" for line in self._body), "}"])
+
+
+def _plain(text: str) -> str:
+    return re.sub("[–−—‐‑]", "-", text)
+
+
+def _is_number(text: str) -> bool:
+    return len(text) <= 2 and text.isdecimal()

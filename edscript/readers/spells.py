@@ -1,0 +1,60 @@
+"""The spells of a file, compiled like those of a script."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from edscript.base.errors import Error, Source, Span
+from edscript.base.limits import TRUSTED
+from edscript.base.text import to_name
+from edscript.earthdawn.run import GameRun
+from edscript.lang.interp.compiler import Compiler
+from edscript.lang.syntax import tree
+from edscript.lang.syntax.parser import parse
+from edscript.lang.values.definitions import Macro, Scope
+from edscript.readers.draft import listed
+from edscript.readers.spell_blocks import SpellBlock
+from edscript.readers.spell_parts import WrittenSpell
+
+_MOST_WARNINGS = 50
+
+
+def _name(run: GameRun, title: str) -> str:
+    """As `casts "TITLE"` spells it, unless that would hide a word of the language or of the rules."""
+    name = to_name(re.sub(r"\W", " ", to_name(title[:100]))) or "unnamed"
+    registry = run.registry
+    is_taken = name in registry.words.reserved or name in registry.built_ins or name == "me"
+    return f"{name}_spell" if is_taken or name in registry.game.library(run).scope.values else name
+
+
+def _compiled(run: GameRun, block: SpellBlock, scope: Scope) -> Macro:
+    text = block.source
+    run.spend(500 + 2 * len(text))
+    source = Source(text, f"<{block.name} as read from {block.spell.span[0].name}>")
+    (node,) = parse(source, TRUSTED, run.registry.words).statements
+    assert isinstance(node, tree.Definition)
+    return run.registry.definers["spell"](Compiler(run.registry, TRUSTED), node)(scope)
+
+
+def compile_spells(run: GameRun, spells: list[WrittenSpell]) -> Iterator[tuple[Macro, Span]]:
+    """Each with its place in the file."""
+    scope = Scope({}, None)
+    warnings: dict[str, Error] = {}
+    doubts: dict[str, dict[str, Span]] = defaultdict(dict)
+    for spell in spells:
+        block = SpellBlock(_name(run, spell.title), spell)
+        if block.name != to_name(spell.title):
+            message = f"The spell {block.title!r} goes by the name `{block.name}`."
+            warnings.setdefault(message, Error("file", message, None, spell.span))
+        for figure, message in block.unread.items():
+            warnings.setdefault(message, Error("file", message, block.how_to_give(figure), spell.span))
+        for doubt in block.doubts:
+            doubts[doubt].setdefault(block.title, spell.span)
+        yield _compiled(run, block, scope), spell.span
+    for warning in [*warnings.values()][:_MOST_WARNINGS]:
+        run.warn(warning)
+    if len(warnings) > _MOST_WARNINGS:
+        run.warn(Error("file", f"There are {len(warnings) - _MOST_WARNINGS:,} more warnings about spells."))
+    for doubt, places in doubts.items():
+        hint = "To change one, edit the block that `edscript import` prints."
+        run.warn(Error("file", f"These spells {doubt}: {listed([*places])}.", hint, next(iter(places.values()))))

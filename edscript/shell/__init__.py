@@ -1,1 +1,0 @@
-"""The command line, the REPL, `serve` and `check`."""

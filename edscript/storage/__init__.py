@@ -1,1 +1,0 @@
-"""What outlasts a run: the state file and the log."""
