@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 
 import edscript
-from edscript.analysis.completion import suggestions
-from edscript.analysis.diagnostics import Inspection
 from edscript.base.errors import Source
 from edscript.base.limits import DEFAULT, TRUSTED
+from edscript.check.completion import suggestions
+from edscript.check.diagnostics import Inspection
 from edscript.dice.sources import Seeded
 from edscript.doors.prompt.editing import highlight
 from edscript.doors.prompt.preview import preview

@@ -20,7 +20,7 @@ LAYERS = [
     "earthdawn",
     "readers",
     "screen",
-    "analysis",
+    "check",
     "report",
     "table",
     "doors",

@@ -5,16 +5,16 @@ import re
 import sys
 from collections.abc import Iterator
 
-from edscript.analysis.diagnostics import Inspection
 from edscript.base.errors import Error, Source
 from edscript.base.limits import exceeded
 from edscript.base.text import plural, read_toml
+from edscript.check.diagnostics import Inspection
 from edscript.doors.game import Game, read_input
 from edscript.doors.options import DATA_FILES
 from edscript.doors.output import complain
 from edscript.earthdawn.editions.reading import doubtful_rows, house_rules
 from edscript.earthdawn.editions.schema import mistakes
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.lang.values.events import Entry, Notice
 from edscript.readers.loading import is_script, read_characters
 

@@ -13,7 +13,7 @@ from edscript.doors.game import Game, allow_interrupts, read_input
 from edscript.doors.options import DATA_FILES, HELP, Options, WrongCall
 from edscript.doors.output import Output, TextOutput, complain
 from edscript.earthdawn.editions.reading import choose_edition
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.lang.interp.run import QUIET
 from edscript.lang.interp.script import Script, run_scripts
 from edscript.table.session import REGISTRY

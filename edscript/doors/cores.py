@@ -14,7 +14,7 @@ from edscript.base.limits import TRUSTED
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.reading import choose_edition
 from edscript.earthdawn.editions.schema import BUILT_IN
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.talk.danger import Ending, play_batch
 from edscript.lang.values.items import Items
 from edscript.table.session import fresh_run

@@ -15,11 +15,11 @@ from edscript.dice.sources import Listed, Seeded, fresh_seed
 from edscript.doors.options import Options, WrongCall
 from edscript.doors.output import Output, ProgressBar, complain
 from edscript.earthdawn.editions.reading import choose_edition
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.cells import read_cell
 from edscript.earthdawn.sheets.characters import bind, settle_bindings
 from edscript.earthdawn.sheets.formula import read_formula
-from edscript.earthdawn.sheets.known import field_name
+from edscript.earthdawn.terms.fields import field_name
 from edscript.lang.interp.files import Files
 from edscript.lang.syntax import tree
 from edscript.lang.values.events import Entry

@@ -1,4 +1,4 @@
-"""`edscript lsp`: the Language Server Protocol on standard input and output. The answers come from `analysis`."""
+"""`edscript lsp`: the Language Server Protocol on standard input and output. The answers come from `check`."""
 
 import asyncio
 import gc
@@ -9,13 +9,13 @@ from lsprotocol import types
 from pygls import uris
 from pygls.lsp.server import LanguageServer
 
-from edscript.analysis.editor.definition import definition, place_of
-from edscript.analysis.editor.document import Buffers, Document, Finding
-from edscript.analysis.editor.hover import hover
-from edscript.analysis.editor.outline import Item, outline
-from edscript.analysis.editor.suggesting import suggestions_at
 from edscript.base.errors import Source, Span, position
 from edscript.base.markup import printable
+from edscript.check.editor.definition import definition, place_of
+from edscript.check.editor.document import Buffers, Document, Finding
+from edscript.check.editor.hover import hover
+from edscript.check.editor.outline import Item, outline
+from edscript.check.editor.suggesting import suggestions_at
 from edscript.doors.lsp_text import Positions, hover_markdown
 from edscript.earthdawn.editions.edition import Edition
 from edscript.table.session import REGISTRY

@@ -9,7 +9,7 @@ from edscript.base.errors import Error, Source, Span, nearest, shorten
 from edscript.base.text import some_of
 from edscript.earthdawn.sheets.cells import DATE_HINT, SPIRIT_RATING, is_date, read_cell
 from edscript.earthdawn.sheets.formula import mentions
-from edscript.earthdawn.sheets.known import ALIASES, KNOWN, MISTAKEN_FOR, NUMBERS
+from edscript.earthdawn.terms.fields import ALIASES, KNOWN, MISTAKEN_FOR, NUMBERS
 from edscript.lang.values.sheet import Formula
 from edscript.readers.labels import abbreviated, field_for
 from edscript.readers.spell_parts import WrittenSpell, is_spell, part_for

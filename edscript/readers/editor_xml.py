@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from edscript.base.errors import Source, shorten
 from edscript.base.text import plural, series
-from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN, field_name
+from edscript.earthdawn.terms.fields import ATTRIBUTES, KNOWN, field_name
 from edscript.readers.draft import Drafts, Weapon, edition_named, listed
 from edscript.readers.editor_tree import Element, parse
 from edscript.readers.spell_parts import WrittenSpell, part_for

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from edscript.earthdawn.sheets.known import ALIASES, ATTRIBUTE_VALUES, KNOWN, NUMBERS, STEPS, canonical, field_name
+from edscript.earthdawn.terms.fields import ALIASES, ATTRIBUTE_VALUES, KNOWN, NUMBERS, STEPS, canonical, field_name
 
 _OTHER_LABELS = (
     *("name", "race", "challenge", "actions", "attacks", "number_of_attacks", "number_of_spells", "spellcasting"),

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from edscript.base.errors import Error, Source, Span, locate
 from edscript.base.text import plural, series, some_of
 from edscript.earthdawn.editions.schema import BUILT_IN
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.characters import bind, from_record
-from edscript.earthdawn.sheets.known import character_name
+from edscript.earthdawn.terms.fields import character_name
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.registry import Registry
 from edscript.lang.syntax import tree

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from edscript.base.errors import Error, Source, shorten
 from edscript.base.text import key_span, read_toml
-from edscript.earthdawn.sheets.known import KNOWN, NUMBERS
+from edscript.earthdawn.terms.fields import KNOWN, NUMBERS
 from edscript.readers.draft import Drafts, edition_named, listed
 from edscript.readers.labels import field_for
 from edscript.readers.pasted.stat_fields import read_texts

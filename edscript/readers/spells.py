@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from edscript.base.errors import Error, Source, Span
 from edscript.base.limits import TRUSTED
 from edscript.base.text import to_name
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.parser import parse

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from edscript.base.errors import Error, Source, Span, shorten
 from edscript.earthdawn.sheets.cells import NONE_WORDS
-from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN
+from edscript.earthdawn.terms.fields import ATTRIBUTES, KNOWN
 from edscript.readers.draft import Draft, Drafts, Where
 from edscript.readers.labels import abbreviated, field_for
 from edscript.readers.pasted.stat_fields import read_texts

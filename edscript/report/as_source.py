@@ -8,9 +8,9 @@ from edscript.base.journal import Absent
 from edscript.base.markup import printable
 from edscript.base.text import quoted
 from edscript.dice.notation import Dice
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
-from edscript.earthdawn.sheets.known import ATTRIBUTE_VALUES
+from edscript.earthdawn.terms.fields import ATTRIBUTE_VALUES
 from edscript.lang.interp.manual import comment_above
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import number_text, step_text

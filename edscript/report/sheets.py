@@ -3,8 +3,7 @@
 from typing import Any
 
 from edscript.base.text import plural
-from edscript.earthdawn.editions.edition import CONDITIONS
-from edscript.earthdawn.sheets.known import ATTRIBUTES
+from edscript.earthdawn.terms.fields import ATTRIBUTES, CONDITIONS
 from edscript.lang.values.conversions import number_text
 from edscript.report.lines import Line, Look, Part, clip, columns, flow, one_line, plain, width_of, wrap
 from edscript.screen.views import SheetView

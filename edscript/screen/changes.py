@@ -7,7 +7,7 @@ from edscript.base.errors import shorten
 from edscript.base.journal import ABSENT
 from edscript.base.text import some_of
 from edscript.dice.notation import Dice
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.lang.values.conversions import text_of
 from edscript.lang.values.sheet import Formula, Sheet

@@ -9,9 +9,9 @@ from edscript.dice.distribution import lowest_chances
 from edscript.dice.notation import Dice
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.editions.reading import built_in, house_rules, is_file_name
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.pools import pool_for
 from edscript.earthdawn.rolls.rolling import rollable
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets.modifiers import modifiers, status
 from edscript.lang.interp.nodes.statements import words_after
 from edscript.lang.interp.registry import Registry

@@ -7,13 +7,13 @@ from edscript.base.journal import ABSENT, Absent
 from edscript.dice.distribution import distribution, effort
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import effect_text, listed_effects
-from edscript.earthdawn.editions.edition import ATTRIBUTE_FIGURES, CONDITIONS
+from edscript.earthdawn.editions.edition import ATTRIBUTE_FIGURES
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.pools import dice_of, pool_for
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import state
-from edscript.earthdawn.sheets.known import ATTRIBUTES, DEFENSES
 from edscript.earthdawn.sheets.modifiers import modifiers, status
+from edscript.earthdawn.terms.fields import ATTRIBUTES, CONDITIONS, DEFENSES
 from edscript.lang.interp.manual import macro_page, topic_page
 from edscript.lang.values.answers import Chances, Odds, Page, Record
 from edscript.lang.values.conversions import step_text

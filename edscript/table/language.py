@@ -3,11 +3,11 @@
 from edscript.earthdawn.combat import attack, damage, effect_definers, initiative, recovery
 from edscript.earthdawn.library import definers
 from edscript.earthdawn.library.reading import library
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls import clauses, tables, verbs
 from edscript.earthdawn.rolls.operands import Operands
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import access, built_ins, characters, fields
-from edscript.earthdawn.sheets.known import KNOWN, canonical
+from edscript.earthdawn.terms.fields import KNOWN, canonical
 from edscript.lang.interp.registry import Game, Registry, Verb
 from edscript.lang.values.answers import Page
 from edscript.readers import loading

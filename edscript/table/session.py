@@ -7,7 +7,7 @@ from edscript import odds
 from edscript.base.limits import Limits
 from edscript.dice.sources import Listed, Seeded
 from edscript.earthdawn.editions.edition import Edition
-from edscript.earthdawn.run import GamePlay, GameRun
+from edscript.earthdawn.model.run import GamePlay, GameRun
 from edscript.lang.interp import language
 from edscript.lang.interp.files import Files
 from edscript.lang.interp.registry import Registry

@@ -16,7 +16,7 @@ from edscript.base.text import decode, reason, some_of
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.editions.reading import choose_edition
 from edscript.earthdawn.editions.schema import BUILT_IN
-from edscript.earthdawn.run import GamePlay, GameRun
+from edscript.earthdawn.model.run import GamePlay, GameRun
 from edscript.lang.values.kinds import Value
 from edscript.table import version_1
 from edscript.table.version_2 import FORMAT, VERSION, Decoder, Encoder, Overridden

@@ -17,8 +17,8 @@ from edscript.base.limits import TRUSTED
 from edscript.dice.chance import Fallen, Throw
 from edscript.dice.notation import NO_DICE, Dice, read_dice
 from edscript.earthdawn.editions.schema import BUILT_IN
+from edscript.earthdawn.model.run import Fight, GameRun
 from edscript.earthdawn.rolls.tables import compile_table
-from edscript.earthdawn.run import Fight, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.formula import read_formula
 from edscript.earthdawn.sheets.modifiers import ANNOUNCED, BLOW, EFFECTS, ORDERS, USED

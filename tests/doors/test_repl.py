@@ -2,9 +2,9 @@ import pytest
 from conftest import ROOT
 from terminal import Terminal
 
-from edscript.analysis.completion import suggestions
 from edscript.base.errors import Source
 from edscript.base.limits import TRUSTED
+from edscript.check.completion import suggestions
 from edscript.dice.sources import Seeded
 from edscript.doors.prompt.preview import preview
 from edscript.earthdawn.editions.reading import built_in

@@ -19,10 +19,10 @@ from prompt_toolkit.lexers import Lexer
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
-from edscript.analysis.completion import open_blocks, suggestions
 from edscript.base.cache import user_folder
 from edscript.base.errors import Error, Source
 from edscript.base.limits import TRUSTED
+from edscript.check.completion import open_blocks, suggestions
 from edscript.doors.prompt.preview import preview
 from edscript.lang.syntax.parser import Unfinished, parse
 from edscript.lang.syntax.scanner import TOKEN

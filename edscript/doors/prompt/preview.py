@@ -4,7 +4,7 @@ import re
 
 from edscript.base.errors import Error, Source
 from edscript.dice.sources import Seeded
-from edscript.earthdawn.run import Feed, GameRun
+from edscript.earthdawn.model.run import Feed, GameRun
 from edscript.earthdawn.sheets.formula import FUNCTIONS
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.run import NO_FILES, SILENT

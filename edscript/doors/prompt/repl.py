@@ -13,7 +13,7 @@ from edscript.base.text import some_of
 from edscript.doors.game import Game, allow_interrupts
 from edscript.doors.output import TextOutput, complain, look_of, write_lines
 from edscript.doors.prompt.editing import is_unfinished, line_editor
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import require_or_default
 from edscript.earthdawn.sheets.health import health_text

@@ -22,7 +22,7 @@ from edscript.doors.python.keywords import (
 )
 from edscript.doors.python.outcome import Character, Outcome, character, events_data
 from edscript.earthdawn.editions.edition import Edition
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.characters import as_in_the_fight
 from edscript.lang.interp.files import Files
 from edscript.lang.interp.run import NO_FILES

@@ -8,10 +8,10 @@ from edscript.base.limits import exceeded
 from edscript.base.text import fold
 from edscript.dice.notation import Dice
 from edscript.doors.python.outcome import Character
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.cells import read_cell
 from edscript.earthdawn.sheets.characters import settle_bindings
-from edscript.earthdawn.sheets.known import KNOWN, NUMBERS, field_name
+from edscript.earthdawn.terms.fields import KNOWN, NUMBERS, field_name
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import checked_number, wrong_kind
 from edscript.lang.values.definitions import Function, Signature

@@ -8,7 +8,7 @@ from edscript.base.limits import TRUSTED
 from edscript.base.markup import printable
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.edition import Edition
-from edscript.earthdawn.sheets.known import field_name
+from edscript.earthdawn.terms.fields import field_name
 from edscript.lang.values.answers import Page
 from edscript.lang.values.definitions import Effect
 from edscript.lang.values.events import Entry, Notice, Shown

@@ -12,10 +12,10 @@ from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.blows import Blows
 from edscript.earthdawn.combat.damage import inflict
 from edscript.earthdawn.combat.effects import fire, use_up
+from edscript.earthdawn.model.run import Boost, GameRun
 from edscript.earthdawn.rolls.operands import Operands, both
 from edscript.earthdawn.rolls.rolling import difficulty_of, make_roll, rollable, warn_if_covered
 from edscript.earthdawn.rolls.verbs import conclude
-from edscript.earthdawn.run import Boost, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.modifiers import ORDERS, Status, latest, modifiers, remembered, status
 from edscript.lang.interp.registry import Registry

@@ -7,8 +7,8 @@ from edscript.base.errors import Error
 from edscript.base.journal import ABSENT, Absent
 from edscript.dice.chance import ASIDE, NeedsDetail, Pending
 from edscript.earthdawn.combat.effects import held, hold
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.operands import Operands
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import health_text, state
 from edscript.earthdawn.sheets.modifiers import BLOW, EFFECTS, ORDERS, amount

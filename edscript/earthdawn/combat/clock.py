@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from edscript.base.errors import Error
 from edscript.earthdawn.combat.effects import effects_on, end, fire, held, hold
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import state
 from edscript.earthdawn.sheets.modifiers import status

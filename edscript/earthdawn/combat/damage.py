@@ -8,11 +8,11 @@ from edscript.base.journal import ABSENT
 from edscript.dice.chance import Pending
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import fire
+from edscript.earthdawn.model.run import Boost, GameRun
 from edscript.earthdawn.rolls.operands import Operands, passing
 from edscript.earthdawn.rolls.pools import difficulty
 from edscript.earthdawn.rolls.rolling import make_roll, rollable
 from edscript.earthdawn.rolls.verbs import conclude, left_out
-from edscript.earthdawn.run import Boost, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import change, count, running_total, state
 from edscript.earthdawn.sheets.modifiers import Status, amount, figure_now, latest, modifiers, remembered, status

@@ -8,8 +8,8 @@ from edscript.base.journal import ABSENT
 from edscript.base.text import series, to_name
 from edscript.dice.chance import Chance
 from edscript.earthdawn.combat.effect_keys import checked, doubt_about
-from edscript.earthdawn.run import GameRun
-from edscript.earthdawn.sheets.known import canonical
+from edscript.earthdawn.model.run import GameRun
+from edscript.earthdawn.terms.fields import canonical
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.calls import compile_macro, slots_of
 from edscript.lang.interp.nodes.flow import block

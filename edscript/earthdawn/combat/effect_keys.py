@@ -1,8 +1,8 @@
 """The keys of effects and options that the rules read, and what each takes. docs/rules.md says what they do."""
 
 from edscript.base.errors import Error, nearest, shorten
-from edscript.earthdawn.sheets.known import COUNTS, NUMBERS, meant_by
 from edscript.earthdawn.sheets.modifiers import AMOUNTS, USES
+from edscript.earthdawn.terms.fields import COUNTS, NUMBERS, meant_by
 from edscript.lang.values.conversions import one_character, whole
 from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value

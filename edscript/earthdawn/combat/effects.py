@@ -8,10 +8,9 @@ from edscript.base.journal import ABSENT
 from edscript.base.text import plural, to_name
 from edscript.earthdawn.combat.effect_keys import OF_OPTIONS
 from edscript.earthdawn.library.reading import conditions_in_force
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import change
-from edscript.earthdawn.sheets.known import NUMBERS
 from edscript.earthdawn.sheets.modifiers import (
     AMOUNTS,
     EFFECTS,
@@ -22,6 +21,7 @@ from edscript.earthdawn.sheets.modifiers import (
     is_condition,
     status,
 )
+from edscript.earthdawn.terms.fields import NUMBERS
 from edscript.lang.interp.nodes.calls import invoke
 from edscript.lang.interp.resolver import match_arguments
 from edscript.lang.values.answers import Record

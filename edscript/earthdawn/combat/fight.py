@@ -11,8 +11,8 @@ from edscript.dice.chance import ASIDE, NeedsDetail
 from edscript.earthdawn.combat.clock import expire, pass_round
 from edscript.earthdawn.combat.effects import effect_text, fire, listed_effects
 from edscript.earthdawn.combat.initiative import in_order, report_order, roll_initiative
+from edscript.earthdawn.model.run import Fight, GameRun
 from edscript.earthdawn.rolls.operands import Operands
-from edscript.earthdawn.run import Fight, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.built_ins import make_copies
 from edscript.earthdawn.sheets.health import health_text, state

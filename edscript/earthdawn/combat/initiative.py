@@ -8,9 +8,9 @@ from edscript.base.journal import ABSENT
 from edscript.base.text import some_of
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import use_up
+from edscript.earthdawn.model.run import Feed, GameRun
 from edscript.earthdawn.rolls.operands import Operands
 from edscript.earthdawn.rolls.rolling import make_roll, rollable
-from edscript.earthdawn.run import Feed, GameRun
 from edscript.earthdawn.sheets import fields, health
 from edscript.earthdawn.sheets.modifiers import EFFECTS, Status, latest, modifiers, remembered, status
 from edscript.lang.interp.registry import Registry

@@ -4,10 +4,10 @@ from edscript.base.errors import Error, Span
 from edscript.base.text import plural
 from edscript.earthdawn.combat.damage import points
 from edscript.earthdawn.combat.effects import use_up
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.operands import Operands
 from edscript.earthdawn.rolls.rolling import make_roll, rollable
 from edscript.earthdawn.rolls.verbs import conclude
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import change, count, state
 from edscript.earthdawn.sheets.modifiers import figure_now, latest, status

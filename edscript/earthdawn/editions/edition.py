@@ -26,9 +26,6 @@ ATTRIBUTE_FIGURES = (
 )
 
 
-CONDITIONS = ("knocked_down", "harried", "blindsided", "surprised", "aggressive", "defensive")
-
-
 def data_file(name: str) -> Source:
     with open(os.path.join(os.path.dirname(__file__), "data", f"{name}.toml"), encoding="utf-8") as file:
         return Source(file.read(), name)

@@ -8,8 +8,9 @@ from edscript.base.errors import Error, Source, nearest, shorten, suggest
 from edscript.base.markup import printable
 from edscript.base.text import key_span, series, to_name
 from edscript.dice.notation import ACTION_DICE, read_dice
-from edscript.earthdawn.editions.edition import ATTRIBUTE_FIGURES, CONDITIONS, Settings
+from edscript.earthdawn.editions.edition import ATTRIBUTE_FIGURES, Settings
 from edscript.earthdawn.sheets.formula import read_formula
+from edscript.earthdawn.terms.fields import CONDITIONS
 from edscript.lang.values.levels import LEVEL_NAMES, SUCCESSES
 
 BUILT_IN = ("1e", "2e", "classic", "3e", "4e")

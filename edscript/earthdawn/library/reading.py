@@ -6,7 +6,7 @@ from typing import cast
 from edscript.base.errors import Source
 from edscript.base.limits import TRUSTED
 from edscript.dice.sources import Seeded
-from edscript.earthdawn.run import GamePlay, GameRun
+from edscript.earthdawn.model.run import GamePlay, GameRun
 from edscript.lang.interp.registry import Library
 from edscript.lang.interp.script import Script
 from edscript.lang.values.definitions import Effect, Macro, Scope

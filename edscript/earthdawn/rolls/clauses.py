@@ -2,8 +2,8 @@
 
 from edscript.base.errors import Error
 from edscript.dice.notation import Dice
+from edscript.earthdawn.model.run import Boost, GameRun
 from edscript.earthdawn.rolls.operands import Operands, with_faces, with_totals
-from edscript.earthdawn.run import Boost, GameRun
 from edscript.lang.interp.registry import Registry
 from edscript.lang.values.conversions import characters, counting, text_of, whole, wrong_kind
 from edscript.lang.values.kinds import Value

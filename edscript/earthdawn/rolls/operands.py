@@ -5,7 +5,7 @@ from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import plural
 from edscript.dice.chance import Fallen
 from edscript.dice.sources import Listed
-from edscript.earthdawn.run import Boost, Feed, GameRun
+from edscript.earthdawn.model.run import Boost, Feed, GameRun
 from edscript.lang.values.conversions import flat, whole
 from edscript.lang.values.events import Entry
 from edscript.lang.values.kinds import Value

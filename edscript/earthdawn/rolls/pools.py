@@ -5,7 +5,7 @@ from functools import lru_cache
 from edscript.base.limits import TRUSTED, Limits, exceeded
 from edscript.dice.notation import NO_DICE, Dice
 from edscript.earthdawn.editions.edition import Edition
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.lang.values.results import Change, Difficulty, Pool
 from edscript.lang.values.steps import Step
 

@@ -7,9 +7,9 @@ from edscript.base.journal import ABSENT
 from edscript.base.limits import exceeded
 from edscript.base.text import plural
 from edscript.dice.notation import Dice
+from edscript.earthdawn.model.run import Boost, GameRun
 from edscript.earthdawn.rolls.operands import NO_BOOST, Operands, both
 from edscript.earthdawn.rolls.pools import Extras, dice_of, difficulty, pool_for
-from edscript.earthdawn.run import Boost, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import count, defense, state, take_strain, unable
 from edscript.earthdawn.sheets.modifiers import Status, amount, latest, modifiers, status

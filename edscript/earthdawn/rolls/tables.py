@@ -6,9 +6,9 @@ from typing import cast
 
 from edscript.base.errors import Error, Span, excerpt, locate
 from edscript.dice.notation import Dice
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.operands import Operands
 from edscript.earthdawn.rolls.pools import pool_for
-from edscript.earthdawn.run import GameRun
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.flow import block
 from edscript.lang.interp.nodes.rows import holds, no_row, run_row, totals_text

@@ -4,10 +4,10 @@ from edscript.base.errors import Error, Span, excerpt
 from edscript.base.journal import ABSENT
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.blows import aim_at_several, aimed_test
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.operands import NO_BOOST, Operands
 from edscript.earthdawn.rolls.rolling import defenders, difficulty_of, make_roll, rollable, warn_if_covered
 from edscript.earthdawn.rolls.tables import roll_on
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.modifiers import modifiers, status
 from edscript.lang.interp.registry import Registry

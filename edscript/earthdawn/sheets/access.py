@@ -8,14 +8,14 @@ from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import to_name
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import listed_effects, set_condition
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.pools import dice_of
 from edscript.earthdawn.rolls.rolling import rollable
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.formula import read_formula, shifted
 from edscript.earthdawn.sheets.health import change, state
-from edscript.earthdawn.sheets.known import ATTRIBUTES, COUNTS, KNOWN, canonical, meant_by
 from edscript.earthdawn.sheets.modifiers import EFFECTS, is_condition, lasting
+from edscript.earthdawn.terms.fields import ATTRIBUTES, COUNTS, KNOWN, canonical, meant_by
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import checked_number
 from edscript.lang.values.items import Items

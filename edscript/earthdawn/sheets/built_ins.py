@@ -3,7 +3,7 @@
 from edscript.base.errors import Error
 from edscript.base.limits import exceeded
 from edscript.dice.notation import Dice
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import able
 from edscript.earthdawn.sheets.modifiers import EFFECTS, ORDERS

@@ -6,9 +6,17 @@ from collections.abc import Container
 
 from edscript.base.errors import Error, shorten
 from edscript.dice.notation import read_dice
-from edscript.earthdawn.editions.edition import CONDITIONS
 from edscript.earthdawn.sheets.formula import mentions, read_formula
-from edscript.earthdawn.sheets.known import ATTRIBUTE_VALUES, COUNTS, KNOWN, NUMBERS, STEPS, WORKED_OUT, canonical
+from edscript.earthdawn.terms.fields import (
+    ATTRIBUTE_VALUES,
+    CONDITIONS,
+    COUNTS,
+    KNOWN,
+    NUMBERS,
+    STEPS,
+    WORKED_OUT,
+    canonical,
+)
 from edscript.lang.syntax import tree
 from edscript.lang.values.sheet import Formula
 

@@ -8,11 +8,11 @@ from edscript.base.journal import ABSENT
 from edscript.base.limits import exceeded
 from edscript.base.text import to_name
 from edscript.earthdawn.library.reading import conditions_in_force
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import doubt_field
 from edscript.earthdawn.sheets.formula import LONGEST, mentions
-from edscript.earthdawn.sheets.known import ATTRIBUTES, canonical
+from edscript.earthdawn.terms.fields import ATTRIBUTES, canonical
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.names import holder, value_in
 from edscript.lang.interp.registry import Registry

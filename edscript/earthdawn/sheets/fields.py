@@ -10,14 +10,15 @@ from edscript.base.journal import ABSENT, Absent
 from edscript.base.limits import exceeded
 from edscript.base.text import to_name
 from edscript.dice.chance import Pending
-from edscript.earthdawn.editions.edition import CONDITIONS, Edition
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.editions.edition import Edition
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.cells import NONE_WORDS, misfit
 from edscript.earthdawn.sheets.formula import mentions, read_formula
-from edscript.earthdawn.sheets.known import (
+from edscript.earthdawn.terms.fields import (
     ALIASES,
     ATTRIBUTE_VALUES,
     ATTRIBUTES,
+    CONDITIONS,
     COUNTS,
     KNOWN,
     NUMBERS,

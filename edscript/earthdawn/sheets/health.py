@@ -7,8 +7,8 @@ from edscript.base.errors import Error
 from edscript.base.limits import exceeded
 from edscript.base.text import plural
 from edscript.dice.chance import Pending
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.pools import difficulty
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.modifiers import BLOW, Status, counted_as, figure_now, modifiers, remembered, status
 from edscript.lang.interp.run import SILENT

@@ -8,7 +8,7 @@ from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import plural
 from edscript.dice.chance import Pending
 from edscript.earthdawn.library.reading import conditions_in_force
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.lang.interp.nodes.calls import invoke
 from edscript.lang.values.definitions import Effect, Macro

@@ -1,6 +1,6 @@
 """Puts the library together from its files and from what Python gives it."""
 
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.talk import actions, functions
 from edscript.earthdawn.talk.deeds import act
 from edscript.earthdawn.talk.hints import not_understood

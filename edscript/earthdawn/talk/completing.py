@@ -15,12 +15,12 @@ from edscript.base.errors import Error, Source
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import fold
 from edscript.earthdawn.combat.effects import listed_effects
-from edscript.earthdawn.run import GameRun
-from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.talk.hints import spoken_names
 from edscript.earthdawn.talk.manual import is_other_wording, shortest
 from edscript.earthdawn.talk.names import known_characters, plural_of
 from edscript.earthdawn.talk.slots import SLOTS
+from edscript.earthdawn.terms.fields import ATTRIBUTES, KNOWN
 from edscript.lang.interp.manual import comment_above
 from edscript.lang.interp.sentences.matching import Action, phrasebook, stems_of
 from edscript.lang.interp.sentences.patterns import ARTICLES, Form, Slot, stem

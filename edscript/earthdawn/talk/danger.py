@@ -12,13 +12,13 @@ from edscript.base.limits import ENDLESS
 from edscript.base.text import to_name
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.combat import fight
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import able, state
-from edscript.earthdawn.sheets.known import KNOWN
 from edscript.earthdawn.sheets.modifiers import status
 from edscript.earthdawn.talk.deeds import set_play
 from edscript.earthdawn.talk.functions import known_spells
+from edscript.earthdawn.terms.fields import KNOWN
 from edscript.lang.interp.nodes.calls import invoke
 from edscript.lang.interp.resolver import match_arguments
 from edscript.lang.interp.run import SILENT

@@ -10,9 +10,9 @@ from edscript.base.text import some_of
 from edscript.earthdawn.combat.blows import answer_late
 from edscript.earthdawn.combat.effect_keys import FOR_THE_ROLL, KEYS, OF_ATTACKS
 from edscript.earthdawn.combat.effects import effect_of, put_on
+from edscript.earthdawn.model.run import Boost, Feed, FirstRoll, GameRun
 from edscript.earthdawn.rolls.operands import both, check_used_up, with_faces, with_totals
 from edscript.earthdawn.rolls.rolling import rollable
-from edscript.earthdawn.run import Boost, Feed, FirstRoll, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import default_field
 from edscript.earthdawn.sheets.health import state

@@ -10,7 +10,7 @@ from edscript.base.errors import Error
 from edscript.earthdawn.editions.reading import built_in
 from edscript.earthdawn.editions.schema import BUILT_IN
 from edscript.earthdawn.library.reading import FOLDER
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.lang.interp.nodes.names import definition
 from edscript.lang.interp.sentences.matching import Action, Phrasebook, phrasebook, readings, stems_of
 from edscript.lang.interp.sentences.patterns import read_pattern, shape

@@ -11,14 +11,14 @@ from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.blows import aim_at_several
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.library.definers import SPELL_NAMES
+from edscript.earthdawn.model.run import Boost, FirstRoll, GameRun
 from edscript.earthdawn.rolls.operands import both
 from edscript.earthdawn.rolls.rolling import warn_if_out_of_turn
-from edscript.earthdawn.run import Boost, FirstRoll, GameRun
 from edscript.earthdawn.sheets import access, fields
 from edscript.earthdawn.sheets.formula import mentions
 from edscript.earthdawn.sheets.health import health_text, state, take_strain
-from edscript.earthdawn.sheets.known import NUMBERS, STEPS, field_name
 from edscript.earthdawn.sheets.modifiers import ORDERS, USED, amount, latest, status
+from edscript.earthdawn.terms.fields import NUMBERS, STEPS, field_name
 from edscript.lang.interp.nodes.calls import with_defaults
 from edscript.lang.interp.registry import Registry
 from edscript.lang.interp.run import SILENT

@@ -12,7 +12,7 @@ from typing import NamedTuple, cast
 from edscript.base.errors import Error, excerpt, locate, nearest, position, suggest
 from edscript.base.journal import ABSENT
 from edscript.base.text import series, some_of
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.talk.elsewhere import lacking_figures
 from edscript.earthdawn.talk.manual import shortest

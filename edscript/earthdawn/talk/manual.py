@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from edscript.base.errors import position
 from edscript.base.text import some_of, to_name
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.talk import functions
 from edscript.lang.interp.manual import comment_above
 from edscript.lang.interp.nodes.names import definition

@@ -8,10 +8,10 @@ from typing import cast
 from edscript.base.errors import Error, locate
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import some_of, to_name
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access, fields
 from edscript.earthdawn.sheets.health import state
-from edscript.earthdawn.sheets.known import MISTAKEN_FOR, canonical
+from edscript.earthdawn.terms.fields import MISTAKEN_FOR, canonical
 from edscript.lang.interp.nodes.names import holder, value_in
 from edscript.lang.interp.sentences.patterns import ARTICLES
 from edscript.lang.interp.sentences.speaking import Heard

@@ -11,9 +11,8 @@ from edscript.base.text import to_name
 from edscript.dice.notation import Dice
 from edscript.earthdawn.combat.effects import UNITS, held
 from edscript.earthdawn.library.reading import conditions_in_force
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access
-from edscript.earthdawn.sheets.known import canonical
 from edscript.earthdawn.sheets.modifiers import is_condition
 from edscript.earthdawn.talk.names import (
     meant_in_the_fight,
@@ -24,6 +23,7 @@ from edscript.earthdawn.talk.names import (
     variable,
     words_at,
 )
+from edscript.earthdawn.terms.fields import canonical
 from edscript.lang.interp.nodes.names import defined, definition, on_a_sheet
 from edscript.lang.interp.sentences.matching import Action, phrasebook
 from edscript.lang.interp.sentences.patterns import ARTICLES, shape

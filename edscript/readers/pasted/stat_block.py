@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from edscript.base.errors import Source, shorten
-from edscript.earthdawn.sheets.known import ATTRIBUTES, NUMBERS, field_name
+from edscript.earthdawn.terms.fields import ATTRIBUTES, NUMBERS, field_name
 from edscript.readers.draft import Drafts, edition_named
 from edscript.readers.labels import known_field, letters
 from edscript.readers.pasted.spell_text import read_spells

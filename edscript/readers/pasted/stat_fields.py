@@ -3,7 +3,7 @@
 import re
 
 from edscript.base.errors import nearest, shorten
-from edscript.earthdawn.sheets.known import ARMORS, ATTRIBUTE_VALUES, DEFENSES, NUMBERS, RATINGS, field_name
+from edscript.earthdawn.terms.fields import ARMORS, ATTRIBUTE_VALUES, DEFENSES, NUMBERS, RATINGS, field_name
 from edscript.readers.draft import Draft, Drafts, Remark, Where
 from edscript.readers.labels import LABELS, known_field, letters
 from edscript.readers.pasted.stat_lines import BY_RATING, DICE, STEP, Line, Pair, tidy

@@ -2,7 +2,7 @@
 
 import re
 
-from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN, field_name
+from edscript.earthdawn.terms.fields import ATTRIBUTES, KNOWN, field_name
 from edscript.readers.draft import Where
 from edscript.readers.labels import known_field, letters
 from edscript.readers.pasted.stat_lines import BY_RATING, DICE, PLAIN_POWER, RANK, STEP, Pair

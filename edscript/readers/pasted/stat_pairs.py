@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from edscript.earthdawn.sheets.known import ALIASES, ATTRIBUTES, NUMBERS, canonical
+from edscript.earthdawn.terms.fields import ALIASES, ATTRIBUTES, NUMBERS, canonical
 from edscript.readers.draft import Where
 from edscript.readers.labels import LABELS, abbreviated, known_field, letters
 from edscript.readers.pasted.stat_lines import (

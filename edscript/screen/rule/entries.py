@@ -5,8 +5,8 @@ import re
 from edscript.base.text import series, to_name
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.library.reading import conditions_in_force
-from edscript.earthdawn.run import GameRun
-from edscript.earthdawn.sheets.known import ALIASES, ATTRIBUTES
+from edscript.earthdawn.model.run import GameRun
+from edscript.earthdawn.terms.fields import ALIASES, ATTRIBUTES
 from edscript.lang.values.answers import Grid
 from edscript.lang.values.definitions import Effect
 from edscript.screen.rule.draft import Draft, base_of, marks_in, paragraphs

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from edscript.earthdawn.editions.edition import CONDITIONS, Edition
+from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.editions.reading import built_in
+from edscript.earthdawn.terms.fields import CONDITIONS
 from edscript.screen.rule.topics import topic_file, written_topics
 
 # The tables whose rows have entries of their own, and the word that people put after a row's name.

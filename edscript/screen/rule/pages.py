@@ -2,7 +2,7 @@
 
 from edscript.base.errors import Error, shorten
 from edscript.base.text import series, to_name
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.lang.values.answers import Example, Grid, Page
 from edscript.screen.rule.draft import Draft, paragraphs
 from edscript.screen.rule.entries import add_condition, staged, written_entry

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.talk.manual import USAGE, definitions_called, shortest
 from edscript.lang.interp.manual import comment_above
 from edscript.lang.interp.sentences.matching import Action

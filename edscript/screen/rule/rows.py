@@ -2,7 +2,7 @@
 
 from edscript.base.text import quoted
 from edscript.earthdawn.editions.reading import built_in
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.screen.rule.draft import Draft, base_of
 from edscript.screen.rule.entries import add_ability, add_notes, missing_entry, staged
 from edscript.screen.rule.grids import Row, add_row, is_fixed, name_of

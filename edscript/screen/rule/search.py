@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from edscript.base.errors import nearest
 from edscript.earthdawn.editions.edition import Edition
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.screen.rule.index import index_of, own_rules, words_of
 from edscript.screen.rule.topics import written_topics
 

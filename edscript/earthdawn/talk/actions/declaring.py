@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.lang.interp.sentences.matching import Action
 from edscript.lang.interp.sentences.patterns import read_pattern
 from edscript.lang.values.definitions import Function, Signature

@@ -7,12 +7,12 @@ from edscript.base.journal import ABSENT
 from edscript.base.text import some_of, to_name
 from edscript.earthdawn.combat import clock
 from edscript.earthdawn.combat.effects import effect_of, effects_on, listed_effects, put_on
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access, fields
-from edscript.earthdawn.sheets.known import COUNTS, NUMBERS, canonical
 from edscript.earthdawn.sheets.modifiers import AMOUNTS, ORDERS, is_condition
 from edscript.earthdawn.talk.actions.declaring import Actions, actor
 from edscript.earthdawn.talk.slots import OTHER_CONDITION_WORDS, reaction_called
+from edscript.earthdawn.terms.fields import COUNTS, NUMBERS, canonical
 from edscript.lang.interp.nodes.calls import invoke
 from edscript.lang.interp.nodes.names import definition
 from edscript.lang.interp.sentences.matching import Action

@@ -8,8 +8,8 @@ from edscript.base.text import series
 from edscript.earthdawn.combat import clock, fight
 from edscript.earthdawn.combat.effects import UNITS, time_text
 from edscript.earthdawn.combat.recovery import rest
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.operands import Operands
-from edscript.earthdawn.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import health_text, state
 from edscript.earthdawn.talk.actions.declaring import Actions, actor

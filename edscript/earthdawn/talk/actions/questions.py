@@ -5,12 +5,12 @@ from edscript.base.journal import ABSENT
 from edscript.base.text import to_name
 from edscript.earthdawn.combat import fight
 from edscript.earthdawn.combat.effects import effects_on
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access, fields, health
-from edscript.earthdawn.sheets.known import MISTAKEN_FOR, field_name
 from edscript.earthdawn.talk.actions.declaring import Actions, actor
 from edscript.earthdawn.talk.danger import how_deadly
 from edscript.earthdawn.talk.slots import OTHER_CONDITION_WORDS
+from edscript.earthdawn.terms.fields import MISTAKEN_FOR, field_name
 from edscript.lang.values.conversions import characters, text_of
 from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TypeVar
 
-from edscript.analysis.cast import mustered
-from edscript.analysis.editor.document import Document
 from edscript.base.errors import Error
 from edscript.base.journal import Journal
+from edscript.check.cast import mustered
+from edscript.check.editor.document import Document
 from edscript.dice.notation import Dice
 from edscript.dice.sources import Seeded
-from edscript.earthdawn.run import GamePlay, GameRun
+from edscript.earthdawn.model.run import GamePlay, GameRun
 from edscript.earthdawn.sheets.built_ins import make_copies
 from edscript.earthdawn.sheets.formula import FUNCTIONS
 from edscript.earthdawn.talk.names import singulars_of

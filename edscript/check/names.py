@@ -6,14 +6,14 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 
-from edscript.analysis.cast import Cast, may_hold_anything
-from edscript.analysis.phrases import Phrases
 from edscript.base.errors import Error, excerpt, locate, nearest
 from edscript.base.journal import ABSENT
 from edscript.base.limits import Limits
-from edscript.earthdawn.run import GameRun
+from edscript.check.cast import Cast, may_hold_anything
+from edscript.check.phrases import Phrases
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access
-from edscript.earthdawn.sheets.known import ALIASES, KNOWN, canonical
+from edscript.earthdawn.terms.fields import ALIASES, KNOWN, canonical
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.names import defined
 from edscript.lang.interp.registry import Registry

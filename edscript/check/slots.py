@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from edscript.analysis.cast import COUNTS, may_hold_anything
-from edscript.analysis.names import Names
 from edscript.base.errors import Error
 from edscript.base.journal import ABSENT, Absent
-from edscript.earthdawn.sheets.known import canonical
+from edscript.check.cast import COUNTS, may_hold_anything
+from edscript.check.names import Names
 from edscript.earthdawn.talk.names import SIDES
 from edscript.earthdawn.talk.slots import SLOTS
+from edscript.earthdawn.terms.fields import canonical
 from edscript.lang.interp.nodes.names import definition
 from edscript.lang.interp.resolver import Use, declarations
 from edscript.lang.interp.sentences.patterns import ARTICLES

@@ -6,11 +6,11 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from edscript.analysis.cast import runs_later
-from edscript.analysis.names import Names, used_too_early
-from edscript.analysis.slots import SlotReader
 from edscript.base.errors import Error, excerpt, locate
 from edscript.base.journal import ABSENT
+from edscript.check.cast import runs_later
+from edscript.check.names import Names, used_too_early
+from edscript.check.slots import SlotReader
 from edscript.earthdawn.editions.edition import Edition
 from edscript.lang.interp.registry import Library
 from edscript.lang.interp.resolver import Use, callee, declarations

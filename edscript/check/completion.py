@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from edscript.analysis.names import Lenient
 from edscript.base.errors import Error, Source
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import fold
-from edscript.earthdawn.editions.edition import CONDITIONS
+from edscript.check.names import Lenient
 from edscript.earthdawn.editions.schema import BUILT_IN
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
-from edscript.earthdawn.sheets.known import WORKED_OUT, canonical
+from edscript.earthdawn.terms.fields import CONDITIONS, WORKED_OUT, canonical
 from edscript.lang.syntax.parser import Parser
 from edscript.lang.syntax.recovery import salvage
 from edscript.lang.values.definitions import Macro, Table

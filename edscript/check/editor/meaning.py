@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
-from edscript.analysis.editor.document import Document
-from edscript.analysis.highlighting import is_in_comment
-from edscript.analysis.sentences import Match
 from edscript.base.errors import Error, Source, Span
 from edscript.base.text import fold
-from edscript.earthdawn.run import GamePlay, GameRun
-from edscript.earthdawn.sheets.known import canonical
+from edscript.check.editor.document import Document
+from edscript.check.highlighting import is_in_comment
+from edscript.check.sentences import Match
+from edscript.earthdawn.model.run import GamePlay, GameRun
 from edscript.earthdawn.talk.names import singulars_of
+from edscript.earthdawn.terms.fields import canonical
 from edscript.lang.interp.nodes.names import defined
 from edscript.lang.interp.resolver import Declaration, Use, callee, declarations
 from edscript.lang.interp.sentences.matching import Action, phrasebook

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from edscript.base.text import to_name
-from edscript.earthdawn.run import GameRun
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.talk.names import singulars_of
 from edscript.lang.interp.resolver import Declaration, Frame, Resolver, Use, declarations
 from edscript.lang.syntax import tree

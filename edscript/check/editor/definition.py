@@ -5,11 +5,11 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from edscript.analysis.editor.document import Document
-from edscript.analysis.editor.meaning import Entry, meaning_at
 from edscript.base.errors import Error, Source, Span
 from edscript.base.limits import TRUSTED, headroom
 from edscript.base.text import read_source
+from edscript.check.editor.document import Document
+from edscript.check.editor.meaning import Entry, meaning_at
 from edscript.earthdawn.library.reading import FOLDER
 from edscript.lang.interp.resolver import Declaration
 from edscript.lang.interp.sentences.matching import Action

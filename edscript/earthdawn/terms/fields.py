@@ -5,7 +5,6 @@ from functools import lru_cache
 
 from edscript.base.errors import nearest
 from edscript.base.text import to_name
-from edscript.earthdawn.editions.edition import CONDITIONS
 
 _FULL_WORDS = {
     "dex": "dexterity",
@@ -23,6 +22,7 @@ ARMORS = ("physical_armor", "mystic_armor")
 RATINGS = ("unconsciousness_rating", "death_rating", "wound_threshold")
 COUNTS = ("damage_taken", "wounds", "karma_points", "recovery_tests", "recovery_used", "wounds_healed_today")
 NUMBERS = frozenset((*STEPS, *ATTRIBUTE_VALUES, *DEFENSES, *ARMORS, *RATINGS, *COUNTS))
+CONDITIONS = ("knocked_down", "harried", "blindsided", "surprised", "aggressive", "defensive")
 WORKED_OUT = ("conscious", "dead")
 KNOWN = NUMBERS | {*CONDITIONS, *WORKED_OUT, "race", "name"}
 

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
 
-from edscript.analysis.names import Lenient, Names
-from edscript.analysis.sentences import Sentences
 from edscript.base.errors import Error, Source, Span, excerpt, locate, suggest
 from edscript.base.limits import exceeded
 from edscript.base.text import series
+from edscript.check.names import Lenient, Names
+from edscript.check.sentences import Sentences
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.editions.reading import built_in, house_rules, is_file_name
+from edscript.earthdawn.model.run import GamePlay, GameRun
 from edscript.earthdawn.rolls.tables import faults, totals_of
-from edscript.earthdawn.run import GamePlay, GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import doubt_field
-from edscript.earthdawn.sheets.known import KNOWN, canonical
 from edscript.earthdawn.talk.slots import SLOTS
+from edscript.earthdawn.terms.fields import KNOWN, canonical
 from edscript.lang.interp.nodes.flow import statement
 from edscript.lang.interp.resolver import Use, declarations
 from edscript.lang.interp.run import SILENT
