@@ -25,11 +25,14 @@ def main() -> int:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Python's own exit would print a traceback too
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except RuntimeError as error:
+    except Exception as error:
         # Python 3.11 wraps an interrupt that comes while a later import makes a class.
         if isinstance(error.__cause__, KeyboardInterrupt):
             return _INTERRUPTED
-        raise
+        from edscript.doors.faults import as_error
+
+        print(f"error: {error if isinstance(error, ImportError) else as_error(error)}", file=sys.stderr)
+        return 1
     return status
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from edscript.base.markup import escape_line, printable
 
-Fault = Literal["syntax", "name", "type", "value", "limit", "file", "assert"]
+Fault = Literal["syntax", "name", "type", "value", "limit", "file", "assert", "internal"]
 
 
 class Source:

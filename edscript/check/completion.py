@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from edscript.base.errors import Error, Source
 from edscript.base.journal import ABSENT, Absent
+from edscript.base.markup import printable
 from edscript.base.text import fold
 from edscript.check.names import Lenient
 from edscript.earthdawn.editions.schema import BUILT_IN
@@ -116,7 +117,8 @@ def _paths(typed: str, base: str) -> list[Suggestion]:
             found = [entry.name + ("/" if entry.is_dir() else '"') for entry in entries if entry.name.startswith(start)]
     except (OSError, ValueError):
         return []
-    return [Suggestion(name, len(start)) for name in sorted(found) if name.isprintable() and (start or name[0] != ".")]
+    harmless = [name for name in sorted(found) if printable(name) == name and "\n" not in name]
+    return [Suggestion(name, len(start)) for name in harmless if start or name[0] != "."]
 
 
 def _sheet_fields(run: GameRun, sheet: Sheet) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,7 @@ from edscript.base.errors import Error, Source, locate
 from edscript.base.limits import TRUSTED
 from edscript.base.text import reason
 from edscript.dice.sources import Listed
+from edscript.doors.faults import as_error
 from edscript.doors.game import Game, allow_interrupts, read_input
 from edscript.doors.options import DATA_FILES, HELP, Options, WrongCall
 from edscript.doors.output import Output, TextOutput, complain
@@ -68,11 +69,8 @@ def _answer(arguments: list[str]) -> int:
     except WrongCall as wrong:
         output.fail(Error("value", *wrong.args))
         return WRONG_CALL
-    except Error as error:
-        output.fail(error)
-        return MISTAKE
-    except MemoryError:
-        output.fail(Error("limit", "The machine has run out of memory.", "Keep fewer or smaller lists and texts."))
+    except Exception as error:
+        output.fail(as_error(error))
         return MISTAKE
     except KeyboardInterrupt:
         output.fail(Error("limit", "Interrupted."))
@@ -90,8 +88,7 @@ def _dispatch(options: Options, output: Output) -> int:
         serve(options.edition or "1e")
         return RAN
     if options.command == "lsp":
-        _serve_editor(options)
-        return RAN
+        return _serve_editor(options)
     game = Game(options, output)
     if options.command == "check":
         from edscript.doors.check import check
@@ -113,7 +110,7 @@ def _dispatch(options: Options, output: Output) -> int:
     return RAN
 
 
-def _serve_editor(options: Options) -> None:
+def _serve_editor(options: Options) -> int:
     try:
         from edscript.doors.lsp import serve_editor
     except ImportError as error:
@@ -121,7 +118,7 @@ def _serve_editor(options: Options) -> None:
             raise
         hint = 'Install the `editor` extra: in edscript\'s folder, run `pip install ".[editor]"`.'
         raise Error("file", "The language server needs the package pygls.", hint) from None
-    serve_editor(choose_edition(options.edition or "1e", TRUSTED))
+    return serve_editor(choose_edition(options.edition or "1e", TRUSTED))
 
 
 def _sources(options: Options, *, piped: bool) -> list[Source]:

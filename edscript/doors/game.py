@@ -12,6 +12,7 @@ from edscript.base.journal import ABSENT, Changes
 from edscript.base.limits import TRUSTED
 from edscript.base.text import decode
 from edscript.dice.sources import Listed, Seeded, fresh_seed
+from edscript.doors.faults import as_error
 from edscript.doors.options import Options, WrongCall
 from edscript.doors.output import Output, ProgressBar, complain
 from edscript.earthdawn.editions.reading import choose_edition
@@ -157,13 +158,17 @@ class Game:
                 run.progress = ProgressBar()
             try:
                 self.session.attempt(run, whole)
-            except (Error, KeyboardInterrupt) as error:
+            except (Exception, KeyboardInterrupt) as error:
                 if self.log:
-                    with suppress(Error):
-                        self.log.remark(f"Stopped, and its changes taken back: {str(error) or 'interrupted.'}")
+                    with suppress(Error, OSError):
+                        why = as_error(error) if isinstance(error, Exception) else "interrupted."
+                        self.log.remark(f"Stopped, and its changes taken back: {why}")
                 raise
         self.has_played = True
-        self.output.finish(view, self.seed)
+        try:
+            self.output.finish(view, self.seed)
+        except Exception as error:
+            raise as_error(error, "The run was carried out, but its value cannot be shown.") from None
         return run.journal.changes
 
 

@@ -2,11 +2,16 @@
 
 import asyncio
 import gc
+import logging
 import os
-from typing import NamedTuple
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from lsprotocol import types
 from pygls import uris
+from pygls.exceptions import JsonRpcInternalError
 from pygls.lsp.server import LanguageServer
 
 from edscript.base.errors import Source, Span, position
@@ -16,8 +21,10 @@ from edscript.check.editor.document import Buffers, Document, Finding
 from edscript.check.editor.hover import hover
 from edscript.check.editor.outline import Item, outline
 from edscript.check.editor.suggesting import suggestions_at
+from edscript.doors.faults import as_error
 from edscript.doors.lsp_text import Positions, hover_markdown
 from edscript.earthdawn.editions.edition import Edition
+from edscript.lang.interp.files import can_be_a_path
 from edscript.table.session import REGISTRY
 from edscript.version import VERSION
 
@@ -48,7 +55,7 @@ class _Buffer(NamedTuple):
 
 def _path_of(uri: str) -> str | None:
     path = uris.to_fs_path(uri)
-    return path if path and path.isprintable() else None
+    return path if path and can_be_a_path(path) else None
 
 
 class Server(LanguageServer):
@@ -60,6 +67,8 @@ class Server(LanguageServer):
         self.documents: dict[str, Document] = {}  # those that are up to date
         self.reads: dict[str, set[str]] = {}  # the files that each asked for
         self.unpublished: set[str] = set()
+        self.was_shut_down = False
+        self.status = 0  # for the process to end with
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -94,11 +103,18 @@ class Server(LanguageServer):
     def _publish(self) -> None:
         while self.unpublished:
             uri = self.unpublished.pop()
-            if document := self.document(uri):
-                findings = sorted(document.findings(), key=lambda each: not each.is_error)[:_MOST_FINDINGS]
-                diagnostics = [self._diagnostic(each, uri) for each in findings]
-                published = types.PublishDiagnosticsParams(uri, diagnostics, self.buffers[uri].version)
+            if uri in self.buffers:
+                published = types.PublishDiagnosticsParams(uri, self._diagnostics(uri), self.buffers[uri].version)
                 self.text_document_publish_diagnostics(published)
+
+    def _diagnostics(self, uri: str) -> list[types.Diagnostic]:
+        try:
+            document = self.document(uri)
+            findings = sorted(document.findings() if document else (), key=lambda each: not each.is_error)
+            return [self._diagnostic(each, uri) for each in findings[:_MOST_FINDINGS]]
+        except Exception as error:
+            fault = Finding(Source(self.buffers[uri].text).line(1), as_error(error), True, None)
+            return [self._diagnostic(fault, uri)]
 
     def _diagnostic(self, finding: Finding, uri: str) -> types.Diagnostic:
         error, origin = finding.error, finding.origin
@@ -205,16 +221,49 @@ def _outline(ls: Server, params: types.DocumentSymbolParams) -> list[types.Docum
     return [*map(symbol, outline(document))] if document else []
 
 
-def serve_editor(edition: Edition) -> None:
+def _shut_down(ls: Server, params: None) -> None:
+    ls.was_shut_down = True
+
+
+def _exit(ls: Server, params: None) -> None:
+    ls.status = 0 if ls.was_shut_down else 1  # as the protocol asks
+
+
+def _guarded(handler: Callable[[Server, Any], object]) -> Callable[[Server, Any], object]:
+    """The editor gets our words for a fault, where pygls would send it a traceback."""
+
+    def guarded(ls: Server, params: Any) -> object:
+        try:
+            return handler(ls, params)
+        except Exception as error:
+            raise JsonRpcInternalError(str(as_error(error))) from None
+
+    return guarded
+
+
+_FEATURES: list[tuple[str, Callable[[Server, Any], object], object]] = [
+    (types.TEXT_DOCUMENT_DID_OPEN, _opened, None),
+    (types.TEXT_DOCUMENT_DID_CHANGE, _edited, None),
+    (types.TEXT_DOCUMENT_DID_SAVE, _saved, None),
+    (types.TEXT_DOCUMENT_DID_CLOSE, _closed, None),
+    (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, _changed_on_disk, None),
+    (types.TEXT_DOCUMENT_HOVER, _hover, None),
+    (types.TEXT_DOCUMENT_DEFINITION, _definition, None),
+    (types.TEXT_DOCUMENT_COMPLETION, _completion, types.CompletionOptions(trigger_characters=[".", "/"])),
+    (types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, _outline, None),
+    (types.SHUTDOWN, _shut_down, None),
+    (types.EXIT, _exit, None),
+]
+
+
+def serve_editor(edition: Edition) -> int:
+    """Gives the status for the process to end with."""
+    logging.disable()  # pygls and asyncio would print a traceback for what the editor is told anyway
     server = Server(edition)
-    server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
-    server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_edited)
-    server.feature(types.TEXT_DOCUMENT_DID_SAVE)(_saved)
-    server.feature(types.TEXT_DOCUMENT_DID_CLOSE)(_closed)
-    server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(_changed_on_disk)
-    server.feature(types.TEXT_DOCUMENT_HOVER)(_hover)
-    server.feature(types.TEXT_DOCUMENT_DEFINITION)(_definition)
-    server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=[".", "/"]))(_completion)
-    server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)(_outline)
+    for method, handler, options in _FEATURES:
+        server.feature(method, options)(_guarded(handler))
     gc.freeze()  # the imports stay for good, so no collection need look at them again
-    server.start_io()
+    # pygls closes the stream that it writes to, so it gets one of its own.
+    with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
+    return server.status

@@ -8,7 +8,9 @@ from typing import Any, NoReturn
 from edscript.base.errors import Error, shorten, suggest
 from edscript.base.limits import DEFAULT
 from edscript.base.text import series
+from edscript.doors.faults import as_error
 from edscript.doors.python.entry import Interpreter, evaluate
+from edscript.doors.python.outcome import Outcome
 from edscript.earthdawn.editions.reading import built_in, choose_edition
 from edscript.table.kept import kept_bytes
 
@@ -80,8 +82,8 @@ class Server:
             request = _parse(line)
             _check(request)
             answer = self._run(request)
-        except Error as error:
-            answer = error.to_dict()
+        except Exception as error:
+            answer = as_error(error).to_dict()
         return {"id": request.get("id"), **answer}
 
     def _run(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -94,7 +96,7 @@ class Server:
         interpreter = self.contexts.pop(context, None) or Interpreter(edition=self.edition)
         self.contexts[context] = interpreter
         try:
-            return interpreter._run_source(source, bindings, seed, None, edition).to_dict()
+            return interpreter._run(source, bindings, seed, None, edition, Outcome.to_dict)
         finally:
             self._make_room()
 
@@ -114,5 +116,5 @@ def serve(edition: str) -> None:
     server = Server(edition)
     for line in _lines():
         if line is None or line.strip():
-            sys.stdout.write(json.dumps(server.answer(line)) + "\n")
+            sys.stdout.write(json.dumps(server.answer(line), default=str) + "\n")
             sys.stdout.flush()

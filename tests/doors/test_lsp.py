@@ -1,6 +1,7 @@
 """`edscript lsp`, as an editor speaks to it."""
 
 import asyncio
+import json
 import subprocess
 import sys
 
@@ -132,3 +133,40 @@ def test_without_pygls_it_says_what_to_install():
     program = "import sys; sys.modules['pygls'] = None; from edscript.doors.cli import main; sys.exit(main(['lsp']))"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, stdin=subprocess.DEVNULL)
     assert done.returncode == 1 and ".[editor]" in done.stderr
+
+
+def framed(*methods):
+    """Messages as an editor sends them. All but `exit` are requests."""
+    messages = [{"method": each} | ({} if each == "exit" else {"id": at}) for at, each in enumerate(methods)]
+    messages[0]["params"] = {"capabilities": {}}
+    bodies = [json.dumps({"jsonrpc": "2.0"} | message) for message in messages]
+    return "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies)
+
+
+@pytest.mark.parametrize(
+    ("sent", "status"),
+    [
+        (framed("initialize", "shutdown", "exit"), 0),
+        (framed("initialize", "exit"), 1),
+        (framed("initialize"), 0),
+        ("Content-Length: 2\r\n\r\n{]" + framed("initialize", "textDocument/hover", "shutdown", "exit"), 0),
+    ],
+    ids=["in order", "without a shutdown", "the input closes", "after bad messages"],
+)
+def test_it_ends_quietly_with_the_protocols_status(cli, sent, status):
+    done = cli("lsp", stdin=sent, status=status)
+    assert "capabilities" in done.stdout and done.stderr == ""
+
+
+@in_session
+@pytest.mark.parametrize("name", ["a\u00a0b", "a\u202fb", "👩\u200d🚀", "a\u3000b"])
+async def test_a_folder_may_have_any_name(client, tmp_path, name):
+    folder = tmp_path / name
+    folder.mkdir()
+    (folder / "saved.eds").write_text("let a = 1")
+    open_file(client, folder / f"{name}.eds", "let b = 1")
+    text = f'include "saved.eds"\ninclude "{name}.eds"\na + b\ninclude "../{name}/saved.eds"'
+    uri = open_file(client, folder / "night.eds", text)
+    assert await diagnostics(client, uri) == []
+    found = await client.text_document_completion_async(types.CompletionParams(**at(uri, 3, 12)))
+    assert [item.label for item in found.items] == [f"{name}/"]

@@ -11,7 +11,7 @@ from edscript.check.diagnostics import Inspection
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.model.run import GamePlay, GameRun
-from edscript.lang.interp.files import Files
+from edscript.lang.interp.files import Files, can_be_a_path
 from edscript.lang.interp.registry import Registry
 from edscript.lang.interp.resolver import Use
 from edscript.lang.syntax import tree
@@ -30,7 +30,7 @@ class Buffers(Files):
         self.asked: set[str] = set()  # the real paths, also of files that are missing
 
     def read(self, written: str, asker: Source | None, limits: Limits) -> Source:
-        if written.isprintable():
+        if can_be_a_path(written):
             folder = os.path.dirname(asker.path) if asker and asker.path else ""
             path = os.path.join(folder, os.path.expanduser(written))
             self.asked.add(identity := os.path.realpath(path))

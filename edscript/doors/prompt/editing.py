@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from typing import TypeVar
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
@@ -22,12 +23,14 @@ from prompt_toolkit.styles import Style
 from edscript.base.cache import user_folder
 from edscript.base.errors import Error, Source
 from edscript.base.limits import TRUSTED
-from edscript.check.completion import open_blocks, suggestions
+from edscript.check.completion import Suggestion, open_blocks, suggestions
 from edscript.doors.prompt.preview import preview
 from edscript.lang.syntax.parser import Unfinished, parse
 from edscript.lang.syntax.scanner import TOKEN
 from edscript.report.lines import clip, width_of
 from edscript.table.session import REGISTRY, Session
+
+T = TypeVar("T")
 
 # Only the terminal's own colours, which its theme keeps readable on a light or a dark ground.
 _STYLE = Style.from_dict(
@@ -45,6 +48,14 @@ _STYLE = Style.from_dict(
 )
 _TEXT = re.compile(r'.(?:[^"”\\]|\\.)*+["”]?')
 _STYLES = {"NUMBER": "class:number", "DICE": "class:number", "TEXT": "class:text"}
+
+
+def _or_else(plain: T, aid: Callable[..., T], *arguments: object) -> T:
+    """A fault in an aid to typing only costs that aid."""
+    try:
+        return aid(*arguments)
+    except Exception:
+        return plain
 
 
 def highlight(line: str) -> StyleAndTextTuples:
@@ -67,13 +78,13 @@ def highlight(line: str) -> StyleAndTextTuples:
 class _Highlighter(Lexer):
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
         lines = document.lines
-        return lambda number: highlight(lines[number]) if number < len(lines) else []
+        return lambda number: _or_else([("", lines[number])], highlight, lines[number]) if number < len(lines) else []
 
 
 class _Completer(Completer):
     def __init__(self, session: Session) -> None:
         # Keys that arrive together, as when one types ahead, each ask about the same text.
-        self.suggestions = cache(lambda before: suggestions(before, session.begin()))
+        self.suggestions = cache(lambda before: _or_else(list[Suggestion](), suggestions, before, session.begin()))
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         before = document.text_before_cursor
@@ -106,6 +117,8 @@ def is_unfinished(text: str) -> bool:
     except Error as error:
         # After a mistake too, the rest of a block must not run as if it stood alone.
         return isinstance(error, Unfinished) or open_blocks(text) > 0
+    except Exception:
+        return False  # running the line will report the fault
     return False
 
 
@@ -169,7 +182,7 @@ def line_editor(session: Session) -> PromptSession[str]:
         key = editor.default_buffer.text, editor.output.get_size().columns
         if key not in shown or not key[0]:
             shown.clear()
-            shown[key] = toolbar(key[0], session, key[1])
+            shown[key] = _or_else([], toolbar, key[0], session, key[1])
         return shown[key]
 
     editor: PromptSession[str] = PromptSession(

@@ -10,6 +10,7 @@ from edscript.base.errors import Error, Source, shorten
 from edscript.base.journal import ABSENT, Absent, Changes
 from edscript.base.limits import TRUSTED
 from edscript.base.text import some_of
+from edscript.doors.faults import as_error
 from edscript.doors.game import Game, allow_interrupts
 from edscript.doors.output import TextOutput, complain, look_of, write_lines
 from edscript.doors.prompt.editing import is_unfinished, line_editor
@@ -56,6 +57,11 @@ class Repl:
                 return
             except KeyboardInterrupt:
                 continue
+            except Exception as error:
+                if read is _read_piped:
+                    raise  # there is no other way to read
+                complain(as_error(error, "Nothing was changed. The prompt goes on without its line editor."))
+                read = _read_piped
 
     def _say(self, text: str) -> None:
         look = look_of(sys.stdout)
@@ -78,10 +84,8 @@ class Repl:
             elif (changes := _real(game.play(lambda run: self._run(run, typed)))) or self._has_rolled:
                 self._done.append((typed, changes))
                 self._undone.clear()
-        except Error as error:
-            game.output.fail(error)
-        except MemoryError:
-            self._say("Stopped: the machine has run out of memory. That line changed nothing.")
+        except Exception as error:
+            game.output.fail(as_error(error))
         except KeyboardInterrupt:
             self._say("")
             self._say("Stopped. That line changed nothing.")

@@ -1,8 +1,9 @@
 """`evaluate`, `compile`, `Interpreter` and `load`."""
 
 from _thread import allocate_lock, get_ident
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
+from typing import TypeVar
 
 from edscript.base.errors import Error, Source, locate
 from edscript.base.journal import ABSENT
@@ -32,6 +33,8 @@ from edscript.lang.values.sheet import Sheet
 from edscript.readers.loading import read_file, spell_names
 from edscript.table.kept import BYTES_PER_CHARACTER, BYTES_PER_WORK, kept_bytes
 from edscript.table.session import REGISTRY, Session, fresh_run
+
+T = TypeVar("T")
 
 _REMEMBERED_UP_TO = 300  # characters of source
 
@@ -158,20 +161,25 @@ class Interpreter:
         self, source: str, bindings: Bindings = None, *, seed: int | None = None, dice: Iterable[int] | None = None
     ) -> Outcome:
         """Run source. `bindings`, `seed` and `dice` hold for this run alone."""
-        return self._run_source(source, bindings, seed, dice, None)
+        return self._run(source, bindings, seed, dice, None, lambda outcome: outcome)
 
-    def _run_source(
-        self, source: str, bindings: Bindings, seed: int | None, dice: Iterable[int] | None, edition: Edition | None
-    ) -> Outcome:
+    def _run(
+        self,
+        source: str,
+        bindings: Bindings,
+        seed: int | None,
+        dice: Iterable[int] | None,
+        edition: Edition | None,
+        answer: Callable[[Outcome], T],
+    ) -> T:
+        """`answer` is part of the run, so that a run whose answer cannot be made has changed nothing."""
         chance = None if self._has_own_dice and seed is None and dice is None else chance_from(seed, dice)
-        return self._run(_script(source, self._session.limits), bindings, chance, edition)
-
-    def _run(self, script: Script, bindings: Bindings, chance: Seeded | None, edition: Edition | None) -> Outcome:
+        script = _script(source, self._session.limits)
         if self._running == get_ident():
             raise Error("value", "An interpreter cannot run from inside its own run.", "Use `evaluate` there.")
         entries: list[Entry] = []
 
-        def action(run: GameRun) -> Outcome:
+        def action(run: GameRun) -> T:
             run.chance = source = chance or self._session.chance
             in_use = run.play.values.get("me", ABSENT)
             if edition:
@@ -182,7 +190,7 @@ class Interpreter:
             if "me" not in run.play.values:
                 run.journal.set(run.play, "me", in_use)
             self._weigh(run, script)
-            return outcome
+            return answer(outcome)
 
         with self._lock:
             self._running = get_ident()

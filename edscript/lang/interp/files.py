@@ -7,6 +7,14 @@ from edscript.base.limits import Limits
 from edscript.base.text import read_source
 
 
+def can_be_a_path(text: str) -> bool:
+    """Whether the system can be asked about it. A folder's name may hold any kind of space, joiner or accent."""
+    try:
+        return b"\0" not in os.fsencode(text)
+    except UnicodeError:
+        return False
+
+
 def _as_meant(written: str, asker: Source | None) -> str:
     """A script's "games\\new.csv" arrives with a line break, where a Windows path was meant."""
     return written.replace("\n", "\\n") if asker else written
@@ -29,7 +37,7 @@ class Files:
         """`written` is relative to the file that asks for it."""
         written = _as_meant(written, asker)
         folder = os.path.dirname(asker.path) if asker and asker.path else ""
-        path = os.path.join(folder, os.path.expanduser(written) if "\0" not in written else written)
+        path = os.path.join(folder, os.path.expanduser(written) if can_be_a_path(written) else written)
         return _read(path, limits, os.path.normpath(path), written, streams=asker is None)
 
 
@@ -47,7 +55,7 @@ class Folder(Files):
     def read(self, written: str, asker: Source | None, limits: Limits) -> Source:
         written = _as_meant(written, asker)
         outside = Error("file", f"{shorten(written)} is outside the folder of files.", "Name a file inside it.")
-        if os.path.isabs(written) or "\0" in written or len(written) > 1000 or not written.isprintable():
+        if os.path.isabs(written) or len(written) > 1000 or not can_be_a_path(written):
             raise outside
         name = os.path.normpath(os.path.join(os.path.dirname(asker.name) if asker and asker.path else "", written))
         path = os.path.realpath(os.path.join(self.root, name))

@@ -36,7 +36,24 @@ def grammar_text() -> str:
         return file.read()
 
 
+def _check_lark() -> None:
+    """The package lark-parser is an old Lark under another name, and pip writes it over ours without a word."""
+    try:
+        from lark import __version__ as version
+    except ImportError:
+        version = ""
+    if not version or version.startswith("0."):
+        found = f"finds Lark {version}" if version else "finds none"
+        raise ImportError(
+            f"edscript needs Lark 1, and {found}. Installing d20, or anything else that brings lark-parser, replaces "
+            "it. To put it back, run `pip uninstall -y lark-parser`, and then "
+            '`pip install --force-reinstall "lark>=1.2.2,<=1.3.1"`.',
+            name="lark",
+        )
+
+
 def build(grammar: str) -> tuple[Any, ...]:
+    _check_lark()
     from lark import Lark
     from lark.parsers.lalr_analysis import Shift
 
