@@ -347,7 +347,7 @@ def fuzz_state(rng, folder):
         run = session.begin(entries.append)
         view = session.attempt(run, lambda run: run_scripts(run, [Script(REGISTRY, Source(source), LIMITS)]))
         str(edscript.Outcome(view, entries, 0, run.play.edition))
-        state.save(run, {})
+        state.save(run)
 
     (folder / "state.json").unlink(missing_ok=True)
     play(

@@ -13,7 +13,7 @@ Fault = Literal["syntax", "name", "type", "value", "limit", "file", "assert", "i
 class Source:
     """A text that errors can point into. `path` is set when it was read from a file."""
 
-    __slots__ = ("_line_starts", "is_library", "name", "path", "text", "workbook")
+    __slots__ = ("_line_starts", "first_line", "is_library", "name", "path", "text", "workbook")
 
     def __init__(
         self,
@@ -23,12 +23,14 @@ class Source:
         *,
         workbook: bytes = b"",
         is_library: bool = False,
+        first_line: int = 1,
     ) -> None:
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         self.name = name
         self.path = path
         self.is_library = is_library  # ours, so an error there is shown at the user's line that led to it
         self.workbook = workbook  # the bytes of an .xlsx file, which is no text
+        self.first_line = first_line  # of a text that was cut from a longer one
         self._line_starts: list[int] = []
 
     def position(self, offset: int) -> tuple[int, int]:
@@ -36,14 +38,15 @@ class Source:
         if not self._line_starts:
             self._line_starts = [*accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0)]
         line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        return line + self.first_line - 1, offset - self._line_starts[line - 1] + 1
 
     def line_at(self, offset: int) -> "Span":
         end = self.text.find("\n", offset)
         return self, self.text.rfind("\n", 0, offset) + 1, len(self.text) if end < 0 else end
 
     def line(self, number: int) -> "Span":
-        return self.line_at(sum(len(line) + 1 for line in self.text.split("\n", number)[: number - 1]))
+        above = number - self.first_line
+        return self.line_at(sum(len(line) + 1 for line in self.text.split("\n", above + 1)[:above]))
 
 
 Span = tuple[Source, int, int]

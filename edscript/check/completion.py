@@ -27,7 +27,7 @@ from edscript.screen.rule.topics import topic_names
 # Characters before the cursor. Beyond these, typing must not wait for an answer.
 LONGEST = 20_000
 _LONGEST_LINE = 2_000
-OF_THE_PROMPT = ("undo", "redo", "quit")
+OF_THE_PROMPT = ("undo", "redo", "resume", "open", "save", "quit")
 
 
 class Suggestion(NamedTuple):
@@ -41,7 +41,7 @@ def suggestions(before: str, run: GameRun, folder: str = "") -> list[Suggestion]
     line = before.rpartition("\n")[2]
     if len(before) > LONGEST or len(line) > _LONGEST_LINE:
         return []
-    if path := re.search(r'(?i)(?:^|[;{])\s*(?:load|include|edition)\s+"([^"]*)$', line):
+    if path := re.search(r'(?i)(?:^|[;{])\s*(?:load|include|edition|open|save)\s+"([^"]*)$', line):
         return _paths(path[1], folder)
     if _is_in_text(line):
         filled = re.search(r"(?<!\{)\{([^{}]*)$", line)

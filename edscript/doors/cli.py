@@ -17,6 +17,7 @@ from edscript.earthdawn.editions.reading import choose_edition
 from edscript.earthdawn.model.run import GameRun
 from edscript.lang.interp.run import QUIET
 from edscript.lang.interp.script import Script, run_scripts
+from edscript.table.going_on import GoingOn
 from edscript.table.session import REGISTRY
 from edscript.version import VERSION
 
@@ -102,11 +103,11 @@ def _dispatch(options: Options, output: Output) -> int:
     if not has_source and at_terminal and options.json:
         raise WrongCall("`--json` needs something to run.", "For JSON line by line, use `edscript serve`.")
     prompts = options.interactive or (at_terminal and not has_source)
-    _run_batch(game, _sources(options, piped=not has_source and not prompts), last=not prompts)
+    passed = _run_batch(game, _sources(options, piped=not has_source and not prompts), last=not prompts)
     if prompts:
         from edscript.doors.prompt.repl import Repl
 
-        Repl(game).loop()
+        Repl(game).loop(passed)
     return RAN
 
 
@@ -131,12 +132,20 @@ def _sources(options: Options, *, piped: bool) -> list[Source]:
     return [*map(read_input, ["-"] if piped else options.files), *(Source(text, "<command line>") for text in typed)]
 
 
-def _run_batch(game: Game, sources: list[Source], *, last: bool) -> None:
+def _run_batch(game: Game, sources: list[Source], *, last: bool) -> int:
+    """Gives the number of statements that were passed over, since they ran at an earlier start of the prompt."""
     scripts = [Script(REGISTRY, source, TRUSTED) for source in sources]
+    going_on: GoingOn | None = None
 
     def batch(run: GameRun) -> object:
+        nonlocal going_on
+        if not last:
+            going_on = GoingOn(run)
+            run.statements_of = going_on.statements
         game.set_up(run)
         view = run_scripts(run, scripts)
+        if going_on:
+            going_on.pass_edits_on(run)
         if last and isinstance(run.chance, Listed):
             run.chance.finish()
         return view
@@ -146,7 +155,7 @@ def _run_batch(game: Game, sources: list[Source], *, last: bool) -> None:
         options = game.options
         title = ", ".join(options.files) or options.source or "; ".join(options.expressions) or "At the table"
         words = options.without("--log", "--seed")
-        game.log.open_section(title, words, game.seed, game.edition.name, piped, has_state=bool(options.state))
+        game.log.open_section(title, words, game.seed, piped, has_state=bool(options.state))
     try:
         game.play(batch)
     except BrokenPipeError:
@@ -160,6 +169,7 @@ def _run_batch(game: Game, sources: list[Source], *, last: bool) -> None:
         if sources and error.kind != "file":
             locate(error, sources[-1].line_at(len(sources[-1].text.rstrip())))
         raise
+    return going_on.passed if going_on else 0
 
 
 def _import(game: Game) -> None:

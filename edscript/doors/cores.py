@@ -18,7 +18,7 @@ from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.talk.danger import Ending, play_batch
 from edscript.lang.values.items import Items
 from edscript.table.session import fresh_run
-from edscript.table.version_2 import Decoder, Encoder
+from edscript.table.state_format import Decoder, Encoder
 
 _SIDES = "sides"
 _FEWEST_BATCHES = 4  # fewer are done before a process has started

@@ -18,7 +18,7 @@ from edscript.doors.output import Output, ProgressBar, complain
 from edscript.earthdawn.editions.reading import choose_edition
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.cells import read_cell
-from edscript.earthdawn.sheets.characters import bind, settle_bindings
+from edscript.earthdawn.sheets.characters import bind, same_figure, settle_bindings
 from edscript.earthdawn.sheets.formula import read_formula
 from edscript.earthdawn.terms.fields import field_name
 from edscript.lang.interp.files import Files
@@ -27,6 +27,7 @@ from edscript.lang.values.events import Entry
 from edscript.lang.values.items import Items
 from edscript.lang.values.sheet import Figures, Sheet
 from edscript.readers.loading import named_twice, read_characters
+from edscript.table.going_on import all_statements
 from edscript.table.session import Session
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class Game:
         self.state: StateFile | None = None
         self.log: Log | None = None
         self.has_played = False
-        self._overridden: dict[tuple[Sheet, str], tuple[object, object]] = {}  # by --set: the figure, the played value
+        self.is_unsaved = False  # whether a run has changed anything since the prompt last saved the game by itself
         if options.state is not None:
             from edscript.table import state_file
 
@@ -82,7 +83,7 @@ class Game:
         if options.log is not None:
             from edscript.table import log
 
-            self.log = log.Log(options.log)
+            self.log = log.Log(options.log, lambda: self.session.play.edition.name)
 
     @cached_property
     def sheets(self) -> list[Source]:
@@ -120,7 +121,7 @@ class Game:
                 if sheet.stored(field) is ABSENT:
                     run.journal.set(Figures(run.host), field, value)
                 if sheet is not run.host:
-                    self._overridden[sheet, field] = sheet.figures.get(field, ABSENT), sheet.values.get(field, ABSENT)
+                    _remember_figure(run, sheet, field)
                     run.journal.set(Figures(sheet), field, value)
                     run.journal.set(sheet, field, ABSENT)
             settle_bindings(run, sheet)
@@ -141,35 +142,54 @@ class Game:
 
         def whole(run: GameRun) -> None:
             nonlocal view
-            view = action(run)
-            if self.log:
-                self.log.flush()
+            try:
+                view = action(run)
+            finally:
+                if self.log:
+                    self.log.flush()  # before a failure takes the edition back
             _swap_handler(signal.default_int_handler, _too_late)
             if self.state:
-                self.state.save(run, self._overridden)
+                self.state.save(run)
 
         with self.state.locked() if self.state else nullcontext():
             if self.state:
                 overruling = self.edition if self.options.edition and not self.has_played else None
                 self.state.refresh(self.session.begin(), overruling)
             run = self.session.begin(self._show)
-            run.spread = _spread
+            run.spread, run.statements_of = _spread, all_statements
             if sys.stderr.isatty():
                 run.progress = ProgressBar()
-            try:
-                self.session.attempt(run, whole)
-            except (Exception, KeyboardInterrupt) as error:
-                if self.log:
-                    with suppress(Error, OSError):
-                        why = as_error(error) if isinstance(error, Exception) else "interrupted."
-                        self.log.remark(f"Stopped, and its changes taken back: {why}")
-                raise
+            self._attempt(run, whole)
+        changes = {
+            (store, key): before
+            for (store, key), before in run.journal.changes.items()
+            if store.values.get(key, ABSENT) is not before
+        }
         self.has_played = True
+        self.is_unsaved |= bool(changes)
         try:
             self.output.finish(view, self.seed)
         except Exception as error:
             raise as_error(error, "The run was carried out, but its value cannot be shown.") from None
-        return run.journal.changes
+        return changes
+
+    def _attempt(self, run: GameRun, action: Callable[[GameRun], None]) -> None:
+        try:
+            self.session.attempt(run, action)
+        except (Exception, KeyboardInterrupt) as error:
+            if self.log:
+                with suppress(Error, OSError):
+                    why = as_error(error) if isinstance(error, Exception) else "interrupted."
+                    self.log.remark(f"Stopped, and its changes taken back: {why}")
+            raise
+
+
+def _remember_figure(run: GameRun, sheet: Sheet, field: str) -> None:
+    """What --set overrides is saved as it was. `dex=attribute(16)` overrides `dex_value` too."""
+    own = {
+        (sheet, each): (sheet.figures.get(each, ABSENT), sheet.values.get(each, ABSENT)) for each in same_figure(field)
+    }
+    run.journal.set(run.play, "overridden", own | run.play.overridden)
 
 
 def _is_literal(node: tree.Node) -> bool:

@@ -10,9 +10,11 @@ from collections.abc import Callable
 from edscript.base.errors import Error, Source
 from edscript.base.markup import escape, printable, verbatim
 from edscript.base.text import reason
-from edscript.lang.values.events import Entry
+from edscript.lang.values.events import Entry, Notice, Said
 from edscript.report.as_markdown import block
 from edscript.report.lines import one_line
+
+_MOST_HELD = 1_000
 
 
 def _for_bash(word: str, encode: Callable[[str], bytes] = os.fsencode) -> str:
@@ -54,8 +56,14 @@ def _spelt_out(source: str) -> str:
 
 
 class Log:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, edition: Callable[[], str]) -> None:
+        """`edition` gives the name of the one in force."""
         self.path = path
+        self._edition = edition
+        self._named = ""  # the edition that the log last named
+        # A section's heading waits for the first roll or the end of the run, since a script may yet choose the edition.
+        self._heading: Callable[[str], str] | None = None
+        self._held: list[str] = []
         try:
             self._file = open(path, "a", encoding="utf-8", errors="backslashreplace")  # noqa: SIM115 - open while we run
         except (OSError, ValueError) as error:
@@ -72,17 +80,22 @@ class Log:
         except OSError as error:
             raise self._failure(error) from None
 
-    def open_section(
-        self, title: str, words: list[str], seed: int, edition: str, piped: str | None, *, has_state: bool
-    ) -> None:
+    def open_section(self, title: str, words: list[str], seed: int, piped: str | None, *, has_state: bool) -> None:
         needs = ", from the state as it was then" if has_state else ""
         shell, command = _replay(["edscript", "--seed", str(seed), *words], piped)
-        self._write(
-            f"\n## {time.strftime('%Y-%m-%d %H:%M')}: {escape(one_line(title)[:80])}\n\n"
-            f"Edition {escape(edition)}, seed {seed}. To replay it in {shell}{needs}:\n\n"
-            f"{verbatim(command, shell)}\n\n",
-            flush=True,
-        )
+        start = f"\n## {time.strftime('%Y-%m-%d %H:%M')}: {escape(one_line(title)[:80])}\n\n"
+        end = f"seed {seed}. To replay it in {shell}{needs}:\n\n{verbatim(command, shell)}\n\n"
+        self._heading = lambda edition: f"{start}Edition {edition}, {end}"
+
+    def _name_edition(self) -> None:
+        edition = self._edition()
+        if heading := self._heading:
+            self._heading = None
+            self._write(heading(escape(edition)) + "".join(self._held), flush=True)
+            self._held.clear()
+        elif edition != self._named:
+            self._write(f"\nEdition {escape(edition)} from here on.\n\n")
+        self._named = edition
 
     def typed(self, source: str) -> None:
         text = _spelt_out(Source(source).text)
@@ -91,10 +104,16 @@ class Log:
         self._write(f"\n`{text}`\n\n" if is_simple else f"\n{verbatim(text)}\n\n")
 
     def show(self, entry: Entry) -> None:
-        self._write(block(entry, "- ") + "\n")
+        text = block(entry, "- ") + "\n"
+        if self._heading and isinstance(entry, Said | Notice) and len(self._held) < _MOST_HELD:
+            self._held.append(text)
+        else:
+            self._name_edition()
+            self._write(text)
 
     def remark(self, text: str) -> None:
         self._write(f"\n*{escape(one_line(text))}*\n", flush=True)
 
     def flush(self) -> None:
+        self._name_edition()
         self._write("", flush=True)

@@ -45,7 +45,7 @@ class Decoder:
         if not all(name and name[0] != " " for name in names):
             raise ValueError(names)
         me = _of(Sheet, self.value(self.data["me"]), or_none=True)
-        return names, {"me": me} if me else {}
+        return names, {"me": me, "predates_record": True}
 
     def _fields(self, saved: Any) -> dict[str, Value | Formula]:
         return {

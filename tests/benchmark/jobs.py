@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import subprocess
 import sys
 import tempfile
 import time
@@ -164,6 +165,23 @@ def appending(items):
 def unknown_names(names):
     text = "".join(f"let known{n} = unknown{n}\n" for n in range(int(names)))
     return with_file("names.eds", text, "check")
+
+
+def reopening(spells):
+    """They come from one long file, so that most stand far down in it."""
+    text = "".join(
+        f"# Spell {n}.\n"
+        + "# More about it.\n" * 8
+        + f"spell s{n}(circle = 1) {{\n  damage power + {n % 9} to target\n}}\n\n"
+        for n in range(int(spells))
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        state, script = Path(folder, "night.json"), Path(folder, "spells.eds")
+        script.write_text(text)
+        subprocess.run([sys.executable, "-m", "edscript", "--state", state, script], check=True)
+        from edscript.table import state_file  # noqa: F401 - imports are not what grows
+
+        return command_line("--state", state, "1")
 
 
 def asking(source, set_up="let band = copies(raider, 6)"):

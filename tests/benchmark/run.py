@@ -94,6 +94,7 @@ def growth():
         ("a simulation of 1,000 and of 10,000 trials", "trials", 1_000),
         ("a list built and changed item by item, of 5,000 and of 50,000", "appending", 5_000),
         ("`check` on 1,000 and on 10,000 unknown names", "unknown_names", 1_000),
+        ("a state file of 100 and of 1,000 spells, opened and saved", "reopening", 100),
     ):
         ratios = []
         for meter, rounds in (("time", 3), ("memory", 1)):

@@ -398,3 +398,79 @@ def test_the_odds_of_an_attack_fit_the_default_limits():
     for question in ("raider attacks dorn", "maelis shoots raider", "kerrit attacks raider with karma"):
         assert 4 < table.run(f"odds {question}").to_dict()["value"]["damage"]["taken"] < 10
     assert table.run("(how deadly party vs 3 raiders).win", seed=1).value.trials > 25
+
+
+ANN = {"name": "Ann", "dex": 7, "uncon": 30, "karma_points": 5}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["fight me vs 2 orks", "me takes 9", "end fight"],
+        ["fight me vs 2 orks; me takes 9; end fight"],
+        ["fight me vs 2 orks", "me flees", "me takes 9"],
+        ["fight me vs 2 orks", "end fight", "me takes 4", "fight me vs 1 ork", "me takes 5"],
+    ],
+)
+def test_a_players_wounds_outlast_the_fight(lines):
+    table = Interpreter(edition="4e")
+    for line in ("character ork { dex = 5 }", *lines):
+        table.run(line, ANN)
+    assert table.run("me.damage_taken", ANN).value == table.run("ann.damage_taken", {"ann": ANN}).value == 9
+    assert table.run("party[1].damage_taken", {"party": [ANN]}).value == 9
+    assert table.run("me.damage_taken", ANN | {"name": "Bo"}).value == 0
+
+
+def test_a_guest_takes_the_hosts_edits_and_sleeps_with_the_rest():
+    table = Interpreter()
+    table.run("character ork { }; fight me vs 1 ork; me.dex = 9; me.karma_points = 1; me.recovery_used = 1", ANN)
+    table.run("new day")
+    assert table.run("[dex.step, karma_points, recovery_used]", ANN | {"dex": 8}).value == [8, 1, 0]
+
+
+def test_a_foe_without_a_name_is_fresh_for_the_next_fight():
+    table, bindings = Interpreter(), ANN | {"ork": {"dex": 5}}
+    table.run("fight me vs ork; ork takes 9", bindings)
+    assert table.run("end fight; ork.damage_taken", bindings).value == 9
+    assert table.run("ork.damage_taken", bindings).value == 0
+
+
+def test_guests_count_as_kept():
+    table = Interpreter(limits=Limits(kept=100_000))
+    table.run("character ork { }")
+    with pytest.raises(Error, match="`kept`"):
+        for number in range(999):
+            table.run("fight me vs ork; me takes 1; end fight", {"name": f"Player {number}"})
+
+
+def test_a_character_brings_its_edition(tmp_path):
+    (tmp_path / "a.eds").write_text("character a { dex = attribute(13) }")
+    old, new = (edscript.load(tmp_path / "a.eds", edition=edition) for edition in ("1e", "4e"))
+    assert evaluate("me.pd", new["a"]).value == edscript.compile("a.pd").run(new).value == 8
+    assert evaluate("party[1].pd", {"party": [new["a"]]}).value == Interpreter(new).run("a.pd").value == 8
+    assert evaluate("a.pd", new, edition="1e").value == Interpreter(edition="1e").run("a.pd", new).value == 7
+    table = Interpreter()
+    assert [table.run("a.pd", each).value for each in (new, old)] == [8, 7]
+    table.run("edition 1e")
+    assert table.run("a.pd", new).value == 7
+    with pytest.raises(Error, match="different editions"):
+        evaluate("1", {"a": old["a"], "b": new["a"]})
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("6", 6),
+        (" 6 ", 6),
+        ("+2", 2),
+        ("-1", -1),
+        ("0", 0),
+        ("2.5", 2.5),
+        ("007", "007"),
+        ("1" * 18, "1" * 18),
+        ("6a", "6a"),
+    ],
+)
+def test_a_forms_digits_are_numbers(text, value):
+    request = {"source": "[bonus, ork.bonus, name]", "bindings": {"bonus": text, "ork": {"bonus": text}, "name": "47"}}
+    assert serve.Server("1e").answer(json.dumps(request).encode())["value"] == [value, value, "47"]

@@ -84,3 +84,21 @@ def test_what_was_typed_is_recorded_exactly(cli, tmp_path):
 def test_on_windows_a_replay_is_for_cmd_if_cmd_can_pass_it(monkeypatch, word, piped, expected):
     monkeypatch.setattr(sys, "platform", "win32")
     assert log._replay(["edscript", word], piped) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "typed", "named"),
+    [
+        (["-e", 'say "Hello"; edition 4e; roll 8'], "", ["4e"]),
+        (["--state", "s.json", "roll 8"], "", ["3e"]),
+        (["-e", "roll 8; edition 4e; roll 8"], "", ["1e", "4e"]),
+        (["-e", "edition 4e; 1 / 0"], "", ["4e"]),
+        (["-i"], 'edition 4e\nroll 8\nundo 2\nopen "s.json"\n', ["1e", "4e", "1e", "3e"]),
+    ],
+)
+def test_the_log_names_the_edition_in_force(cli, tmp_path, arguments, typed, named):
+    cli("--state", "s.json", "edition 3e")
+    fails = "1 / 0" in arguments[-1]
+    first = cli("--log", "night.md", *arguments, stdin=typed, status=int(fails)).stdout
+    assert re.findall(r"(?m)^Edition (\w+)", (tmp_path / "night.md").read_text(encoding="utf-8")) == named
+    assert typed or fails or replay(tmp_path) == first

@@ -36,7 +36,7 @@ def answers(lines, path):
         except edscript.Error as error:
             said.append(error.message if error.kind != "limit" else "a limit")
         if state:
-            state.save(session.begin(), {})
+            state.save(session.begin())
     return said
 
 

@@ -1,3 +1,4 @@
+import json
 import resource
 import shutil
 import subprocess
@@ -34,6 +35,8 @@ imp 2 init 4; attack 8 vs imp using 4 given [9, 5]
 PROBE_OF_PLAY = """imp.wounds = 0; help twice; [twice(), add3(1), loot[4]]; help spark
 attack 8 vs imp 2 using 4 given [9, 3, 5]; next round given imp 9, imps 5; status
 """
+# With an effect and a macro of the library, which are saved by name.
+FROZEN_3 = EVERYTHING + PLAY + "imp 1 is poisoned(4) for 3 rounds; let turn_of = foe_turn\n"
 
 
 @pytest.fixture
@@ -58,11 +61,59 @@ def test_a_file_of_version_2_still_opens(cli, play, tmp_path):
     assert "Round 2" in restored and cli("-e", EVERYTHING + PLAY, "-e", PROBE + PROBE_OF_PLAY).stdout.endswith(restored)
 
 
-def test_a_file_of_version_1_is_written_back_as_version_2(play, tmp_path):
+def test_a_file_of_version_3_still_opens(cli, play, tmp_path):
+    shutil.copy(ROOT / "tests/frozen/state-3.json", tmp_path / "night.json")
+    (tmp_path / "night.eds").write_text(FROZEN_3, encoding="utf-8")
+    probe = "--seed", 1, "-e", PROBE + PROBE_OF_PLAY
+    restored = play(*probe).stdout
+    assert "Poison" in restored and cli("night.eds", *probe).stdout.endswith(restored)
+
+
+def with_sources(path, *sources, version=3):
+    """A game in 1e whose variables `m0`, `m1` and so on are these definitions."""
+    state = {"format": "edscript-state", "version": version, "edition": "1e", "characters": [], "scopes": []}
+    state |= {"variables": {f"m{at}": {"macro": at} for at in range(len(sources))}, "play": {}, "sources": sources}
+    path.write_text(json.dumps(state | {"has_run": {}, "predates_record": False}))
+
+
+def test_the_librarys_rules_are_saved_by_name(play, tmp_path):
+    play("character a { }; a is poisoned(4); let f = foe_turn")
+    sources = json.loads((tmp_path / "night.json").read_text())["sources"]
+    assert sorted(source["rule"] for source in sources) == ["effect poisoned", "foe_turn"]
+    assert not any("text" in source for source in sources)
+
+
+def test_a_rule_of_another_edition_is_found(play):
+    play("edition 4e; character a { }; character b { }; let held = grappled; edition 1e")
+    assert play("a is held(b, 7); len(a.effects)").stdout.endswith("1\n")
+
+
+def test_version_2_gets_todays_rule_and_else_its_own_source(play, tmp_path):
+    saved = {"file": "library/hazards.eds", "line": 9, "path": None, "library": True, "in": "library"}
+    texts = "effect poisoned(damage_step) { on round_end { gone() } }", "macro long_gone(n) { n + 1 }"
+    with_sources(tmp_path / "night.json", *(saved | {"text": text} for text in texts), version=2)
+    assert play("m1(1)").stdout == "2\n"
+    assert "gone()" not in (tmp_path / "night.json").read_text() and play("m1(2)").stdout == "3\n"
+
+
+@pytest.mark.parametrize(("rule", "parameters"), [("effect unheard_of", []), ("effect poisoned", ["other"])])
+def test_a_rule_that_is_gone_is_named(play, tmp_path, rule, parameters):
+    with_sources(tmp_path / "night.json", {"rule": rule, "parameters": parameters})
+    assert f"`{rule}`" in play("1", status=1).stderr
+
+
+def test_a_saved_macro_keeps_its_line_and_nothing_above_it(play, tmp_path):
+    (tmp_path / "m.eds").write_text("\n" * 500 + "# Fails.\nmacro f() {\n  1 / 0\n}")
+    play("m.eds")
+    play("let n = 1")
+    assert play("f()", status=1).stderr.startswith("m.eds:503:")
+
+
+def test_a_file_of_version_1_is_written_back_as_version_3(play, tmp_path):
     shutil.copy(ROOT / "tests/frozen/state-1.json", tmp_path / "night.json")
     before = play("[imps, things, hit.total]").stdout
     assert (
-        '"version": 2' in (tmp_path / "night.json").read_text() and play("[imps, things, hit.total]").stdout == before
+        '"version": 3' in (tmp_path / "night.json").read_text() and play("[imps, things, hit.total]").stdout == before
     )
 
 
@@ -76,7 +127,7 @@ def test_a_file_gives_new_figures_and_play_stays(play, tmp_path):
     (tmp_path / "p.csv").write_text("Name,DEX,PD,Armor,Bow\nImp,5,7,1,dex + 1")
     play("-c", "p.csv", "--set", "pd=20", "let team = [imp]; deal 5 to imp; imp.armor = 2; bow")
     assert play("imp.pd").stdout == "7\n"
-    (tmp_path / "p.csv").write_text("Name,DEX,PD,Armor,Bow\nImp,9,7,0,dex + 1")
+    (tmp_path / "p.csv").write_text("Name,DEX,PD,Armor,Bow\nImp,9,7,1,dex + 1")
     assert play("-c", "p.csv", "[team[1].bow.step, imp.armor, imp.damage_taken]").stdout == "[10, 2, 4]\n"
 
 
@@ -88,7 +139,7 @@ def test_what_cannot_be_saved_is_said(play):
     ("content", "words"),
     [
         ("", "damaged"),
-        ('{"format": "edscript-state", "version": 3}', "newer"),
+        ('{"format": "edscript-state", "version": 4}', "newer"),
         ('{"format": "edscript-state", "version": 1, "edition": "1e"}', "damaged"),
         ('{"name": "Thag"}', "not a state file"),
     ],

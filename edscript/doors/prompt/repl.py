@@ -9,11 +9,12 @@ from contextlib import suppress
 from edscript.base.errors import Error, Source, shorten
 from edscript.base.journal import ABSENT, Absent, Changes
 from edscript.base.limits import TRUSTED
-from edscript.base.text import some_of
+from edscript.base.text import plural, some_of
 from edscript.doors.faults import as_error
 from edscript.doors.game import Game, allow_interrupts
 from edscript.doors.output import TextOutput, complain, look_of, write_lines
 from edscript.doors.prompt.editing import is_unfinished, line_editor
+from edscript.doors.prompt.saving import Saving
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import require_or_default
@@ -24,7 +25,7 @@ from edscript.lang.values.events import Entry, Initiative
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
-from edscript.report.lines import paragraph
+from edscript.report.lines import one_line, paragraph
 from edscript.report.sheets import scalar_text
 from edscript.screen.changes import changes_text, field_is
 from edscript.version import VERSION
@@ -40,12 +41,23 @@ class Repl:
         self._undone: list[tuple[str, Changes]] = []
         self._has_rolled = False
         self._reloads = game.state.reloads if game.state else 0
+        self._saving = Saving(game, self._say_in_one_line, self._forget_lines)
 
-    def loop(self) -> None:
-        read = line_editor(self.game.session).prompt if sys.stdin and sys.stdin.isatty() else _read_piped
+    def _greet(self, passed: int) -> None:
         self._say(f"edscript {VERSION}. Try `test step 12 vs 10`, or `help`.")
-        if self._reloads and self.game.state:
-            self._say(f"Going on from {self.game.state.path}.")
+        if not self.game.state:
+            self._saving.offer()
+        elif self._reloads:
+            also = f", and passing over {plural(passed, 'statement')} that ran before" if passed else ""
+            self._say_in_one_line(f"Going on from {self.game.state.path}{also}.")
+
+    def loop(self, passed: int) -> None:
+        """`passed` statements of the start-up were not run again."""
+        read = line_editor(self.game.session).prompt if sys.stdin and sys.stdin.isatty() else _read_piped
+        try:
+            self._greet(passed)
+        except Exception as error:
+            complain(as_error(error))
         while True:
             try:
                 allow_interrupts()
@@ -68,6 +80,14 @@ class Repl:
         write_lines(sys.stdout, paragraph(text, look), look)
         sys.stdout.flush()
 
+    def _say_in_one_line(self, text: str) -> None:
+        write_lines(sys.stdout, [[("", one_line(text))]], look_of(sys.stdout))
+        sys.stdout.flush()
+
+    def _forget_lines(self) -> None:
+        self._done.clear()
+        self._undone.clear()
+
     def _handle(self, typed: str) -> None:
         if not typed:
             return
@@ -81,7 +101,9 @@ class Repl:
                     self._go(self._done, self._undone, "undo")
             elif typed.lower() == "redo" and "redo" not in game.session.top.values:
                 self._go(self._undone, self._done, "redo")
-            elif (changes := _real(game.play(lambda run: self._run(run, typed)))) or self._has_rolled:
+            elif self._saving.obeys(typed):
+                pass
+            elif (changes := game.play(lambda run: self._run(run, typed))) or self._has_rolled:
                 self._done.append((typed, changes))
                 self._undone.clear()
         except Exception as error:
@@ -89,6 +111,8 @@ class Repl:
         except KeyboardInterrupt:
             self._say("")
             self._say("Stopped. That line changed nothing.")
+        finally:
+            self._saving.keep_up()
         sys.stdout.flush()
 
     def _run(self, run: GameRun, typed: str) -> object:
@@ -109,8 +133,7 @@ class Repl:
         state = self.game.state
         if state and state.reloads != self._reloads:
             self._reloads = state.reloads
-            self._done.clear()
-            self._undone.clear()
+            self._forget_lines()
             message = f"Another run has changed {state.path}. Play goes on from there, and `undo` starts afresh."
             complain(Error("file", message), "warning")
 
@@ -133,7 +156,7 @@ class Repl:
 
         changes = self.game.play(restore)
         if said:
-            put_on.append((taken_from.pop()[0], _real(changes)))
+            put_on.append((taken_from.pop()[0], changes))
             if self.game.log:
                 self.game.log.remark(said[0].replace("`", ""))
         self._say(said[0] if said else f"There is nothing to {word}.")
@@ -149,12 +172,6 @@ def _newly_known(run: GameRun, typed: str) -> str:
     defined = (key for key in run.play.definitions if before is ABSENT or key not in before)
     known = [f"`{name}`" for name in (*names, *(key[6:] for key in defined if key.startswith("spell ")))]
     return f"Loaded {some_of(known, 2 * _MOST_NAMED)}." if known else ""
-
-
-def _real(changes: Changes) -> Changes:
-    return {
-        (store, key): before for (store, key), before in changes.items() if store.values.get(key, ABSENT) is not before
-    }
 
 
 def _restored_field(run: GameRun, sheet: Sheet, field: str) -> str:

@@ -17,6 +17,7 @@ from edscript.doors.python.keywords import (
     chance_from,
     checked_limits,
     checked_path,
+    edition_brought,
     edition_from,
     files_from,
     wrong_type,
@@ -24,13 +25,13 @@ from edscript.doors.python.keywords import (
 from edscript.doors.python.outcome import Character, Outcome, character, events_data
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.sheets.characters import as_in_the_fight
 from edscript.lang.interp.files import Files
 from edscript.lang.interp.run import NO_FILES
 from edscript.lang.interp.script import Script, run_scripts
 from edscript.lang.values.events import Entry, Notice
 from edscript.lang.values.sheet import Sheet
 from edscript.readers.loading import read_file, spell_names
+from edscript.table import guests
 from edscript.table.kept import BYTES_PER_CHARACTER, BYTES_PER_WORK, kept_bytes
 from edscript.table.session import REGISTRY, Session, fresh_run
 
@@ -61,8 +62,8 @@ def _outcome(
     seed = chance.state
     if bindings is not None:
         run.host = sheet_from(run, bindings)
-        if run.play.fight and not isinstance(bindings, Character):
-            run.host = as_in_the_fight(run, run.host)
+        if run.play.guests and not isinstance(bindings, Character):
+            run.host = guests.welcome(run, run.host)
     view = run_scripts(run, (script,)) if script.includes else script.run(run)
     if type(chance) is Listed and must_use_all:
         chance.finish()
@@ -82,7 +83,7 @@ class Program:
         self,
         bindings: Bindings = None,
         *,
-        edition: Path = "1e",
+        edition: Path | None = None,
         seed: int | None = None,
         dice: Iterable[int] | None = None,
         limits: Limits | None = None,
@@ -96,7 +97,7 @@ class Program:
             limits = self._limits
         elif (limits := checked_limits(limits)) != self._limits:
             script = _script(script.source.text, limits)
-        run = fresh_run(edition_from(edition, limits), limits, chance, entries.append)
+        run = fresh_run(edition_from(edition, limits, bindings), limits, chance, entries.append)
         if functions is not None:
             run.functions = functions_from(functions)
         if files is not None:
@@ -117,7 +118,7 @@ def evaluate(
     source: str,
     bindings: Bindings = None,
     *,
-    edition: Path = "1e",
+    edition: Path | None = None,
     seed: int | None = None,
     dice: Iterable[int] | None = None,
     limits: Limits | None = None,
@@ -136,7 +137,7 @@ class Interpreter:
         self,
         bindings: Bindings = None,
         *,
-        edition: Path = "1e",
+        edition: Path | None = None,
         seed: int | None = None,
         dice: Iterable[int] | None = None,
         limits: Limits | None = None,
@@ -145,8 +146,10 @@ class Interpreter:
     ) -> None:
         limits = checked_limits(limits)
         self._session = session = Session(
-            edition_from(edition, limits), limits, chance_from(seed, dice), files_from(files)
+            edition_from(edition, limits, bindings), limits, chance_from(seed, dice), files_from(files)
         )
+        # Until the host, its own bindings or a script have settled the edition, a run's characters may bring one.
+        self._is_edition_open = edition is None and not edition_brought(bindings)
         # Without a seed each run gets its own, so that one answer's seed does not tell the next dice.
         self._has_own_dice = seed is not None or dice is not None
         self._lock = allocate_lock()
@@ -182,15 +185,20 @@ class Interpreter:
         def action(run: GameRun) -> T:
             run.chance = source = chance or self._session.chance
             in_use = run.play.values.get("me", ABSENT)
-            if edition:
-                run.journal.set(run.play, "edition", edition)
+            brought = edition_brought(bindings) if self._is_edition_open else None
+            if edition or brought:
+                run.journal.set(run.play, "edition", edition or brought)
             if bindings is not None:
                 run.journal.set(run.play, "me", ABSENT)
             outcome = _outcome(run, script, bindings, source, entries, must_use_all=chance is not None)
             if "me" not in run.play.values:
                 run.journal.set(run.play, "me", in_use)
+            guests.remember(run, None if isinstance(bindings, Character) else run.host)
             self._weigh(run, script)
-            return answer(outcome)
+            answered = answer(outcome)
+            if (run.play, "edition") in run.journal.changes and run.play.edition is not brought:
+                self._is_edition_open = False
+            return answered
 
         with self._lock:
             self._running = get_ident()

@@ -1,5 +1,6 @@
 """A host's data and functions, checked and turned into the language's values."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, cast
 
@@ -25,6 +26,8 @@ from edscript.table.session import REGISTRY
 
 _ACCEPTED = "Give numbers, texts, booleans, None, lists, mappings or edscript.Character objects."
 _PLAIN_UP_TO = 10**9
+# A number as a form sends it. With a leading zero or with more digits than these, it is a code or an id.
+_DIGITS = re.compile(r"\s*[-+−]?(0|[1-9][0-9]{0,14})(\.[0-9]{1,9})?\s*")
 
 
 def sheet_from(run: GameRun, bindings: object, key: str = "", depth: int = 0) -> Sheet:
@@ -69,7 +72,9 @@ def _field_value(run: GameRun, field: str, given: object, siblings: dict[str, ob
             )
             raise Error("type", f"In the bindings, {shown}", error.hint) from None
         return value
-    # A host has real numbers, booleans and None, so its other texts stay texts.
+    if field not in KNOWN and isinstance(read, int | float) and _DIGITS.fullmatch(str(value)):
+        return checked_number(run, read)
+    # A host has real booleans and None, so its other texts stay texts.
     return cast(Value, read) if field in KNOWN or isinstance(read, Dice) or _is_arithmetic(read) else value
 
 

@@ -6,7 +6,9 @@ from typing import Any
 
 from edscript.base.errors import Error, shorten
 from edscript.base.limits import DEFAULT, ENDLESS, Limits
+from edscript.base.text import series
 from edscript.dice.sources import Listed, Seeded, fresh_seed
+from edscript.doors.python.outcome import Character
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.editions.reading import built_in, choose_edition
 from edscript.lang.interp.files import Files, Folder
@@ -41,8 +43,27 @@ def checked_path(keyword: str, path: object) -> str:
     return text
 
 
-def edition_from(edition: Path, limits: Limits) -> Edition:
+def edition_from(edition: Path | None, limits: Limits, bindings: Bindings = None) -> Edition:
+    if edition is None:
+        return edition_brought(bindings) or built_in("1e")
     return built_in(edition) if edition == "1e" else choose_edition(checked_path("edition", edition), limits)
+
+
+def edition_brought(bindings: object) -> Edition | None:
+    """That of the `Character` objects among the bindings, whose figures follow from it."""
+    editions: dict[str, Edition] = {}
+    waiting = [bindings]
+    for value in waiting:  # grows while it is read
+        if type(value) is int:
+            continue
+        if type(value) is Character:
+            editions[value._edition.origin] = value._edition
+        elif len(waiting) < DEFAULT.list_length and isinstance(value, dict | list | tuple | Mapping):
+            waiting += value.values() if isinstance(value, dict | Mapping) else value
+    if len(editions) > 1:
+        names = series([edition.name for edition in editions.values()])
+        raise Error("value", f"The characters are from different editions: {names}.", "Choose one with `edition=`.")
+    return editions.popitem()[1] if editions else None
 
 
 def chance_from(seed: int | None, dice: Iterable[int] | None) -> Seeded:

@@ -63,6 +63,11 @@ class GamePlay(Play):
     fight: Fight | None = None
     clock = 0  # seconds since the first day began
     affected: tuple[Sheet, ...] = ()  # those who have effects, for the clock to find
+    guests: dict[str, Sheet] = {}  # noqa: RUF012 - a host's bindings that have joined a fight
+    # For each field that --set overrides: its own figure, and what play had made of it.
+    overridden: dict[tuple[Sheet, str], tuple[object, object]] = {}  # noqa: RUF012
+    has_run: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - for each file, the checksums of its statements
+    predates_record = False  # whether the game began before `has_run` was kept
     # These only hold something while a sentence is being carried out.
     doing = ""  # "action" or "reaction"
     passing: tuple[tuple[Sheet | None, Effect], ...] = ()  # its options, each with whoever said it
@@ -78,6 +83,8 @@ class GameRun(Run):
     uncacheable_reads = 0  # counts what was read from beyond the sheet that asked
     # Plays a batch of fights for each seed, in other processes. Only the command line has one.
     spread: "Callable[[GameRun, Items, list[int]], Iterable[Any]] | None" = None
+    ran_before = False  # whether the statement at hand was already run at an earlier start of this game
+    rolled_figures: frozenset[tuple[Sheet, str]] = frozenset()  # those that dice decided as their sheets were made
     swings = 0  # counts the attacks
     keys_asked: frozenset[str] = frozenset()  # with `modifier`, while a sentence that has options is carried out
     said_at: Span | None = None  # the user's sentence that is being carried out

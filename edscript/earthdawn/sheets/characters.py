@@ -1,18 +1,20 @@
 """Making characters: from a `character` block, from a file's records, and from a host's bindings."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
 from edscript.base.errors import Error, Span, excerpt, locate, shorten, suggest
 from edscript.base.journal import ABSENT
 from edscript.base.limits import exceeded
 from edscript.base.text import to_name
+from edscript.dice.sources import Seeded
 from edscript.earthdawn.library.reading import conditions_in_force
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import doubt_field
 from edscript.earthdawn.sheets.formula import LONGEST, mentions
-from edscript.earthdawn.terms.fields import ATTRIBUTES, canonical
+from edscript.earthdawn.sheets.health import change
+from edscript.earthdawn.terms.fields import ATTRIBUTES, COUNTS, canonical
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.names import holder, value_in
 from edscript.lang.interp.registry import Registry
@@ -47,31 +49,14 @@ def bind(run: GameRun, scope: Scope, name: str, sheet: Sheet) -> Sheet:
         and present.key == name
         and not present.original
     ):
-        _take_figures(run, present, sheet.figures)
+        rolled = {field for field in sheet.figures if (sheet, field) in run.rolled_figures}
+        as_first_rolled = {field: present.figures[field] for field in rolled & present.figures.keys() if run.ran_before}
+        take_figures(run, present, sheet.figures | as_first_rolled, rolled)
         return present
     if present is not None and scope is run.top and present is run.play.me:
         run.journal.set(run.play, "me", sheet)
     run.journal.set(scope, name, sheet)
     return sheet
-
-
-def as_in_the_fight(run: GameRun, bindings: Sheet) -> Sheet:
-    """One whom an earlier run's bindings brought into the fight takes the new figures, and keeps what play has done."""
-    members = run.play.fight.members if run.play.fight else ()
-    run.spend(len(members) + len(bindings.figures))
-    guests = {(each.key, each.name): each for each in members if not each.original and each.name}
-
-    def adopted(sheet: Sheet) -> Sheet:
-        guest = guests.get((sheet.key, sheet.name))
-        if guest is None or guest is sheet or sheet.values or run.top.values.get(sheet.key) is guest:
-            return sheet
-        _take_figures(run, guest, sheet.figures)
-        return guest
-
-    for field, value in bindings.figures.items():
-        if type(value) is Sheet:
-            bindings.figures[field] = adopted(value)
-    return adopted(bindings)
 
 
 def keeps_copies(run: GameRun, name: tree.Name, made: Value) -> bool:
@@ -93,7 +78,7 @@ def keeps_copies(run: GameRun, name: tree.Name, made: Value) -> bool:
         assert old.original
         # Where play has changed the original, the copy keeps its own: the change may be from before or after copying.
         own = {"name", *old.original.values}
-        _take_figures(
+        take_figures(
             run, old, old.figures | {key: value for key, value in old.original.figures.items() if key not in own}
         )
     message = f"`{name.name}` stays as play has left it."
@@ -101,10 +86,58 @@ def keeps_copies(run: GameRun, name: tree.Name, made: Value) -> bool:
     return True
 
 
-def _take_figures(run: GameRun, sheet: Sheet, figures: dict[str, Any]) -> None:
-    store = Figures(sheet)
-    for field in [*sheet.figures, *figures]:
-        run.journal.set(store, field, figures.get(field, ABSENT))
+def take_figures(run: GameRun, sheet: Sheet, figures: dict[str, Any], rolled: Container[str] = ()) -> None:
+    """The later change wins: a figure that was edited replaces what play had set. One that is `rolled` is no edit."""
+    store, at_start = Figures(sheet), run.journal.changes
+    for field in {**sheet.figures, **figures}:
+        old, new = sheet.figures.get(field, ABSENT), figures.get(field, ABSENT)
+        if (sheet, field) in run.play.overridden:
+            if not differs(run.play.overridden[sheet, field][0], new):
+                continue
+            others = {key: each for key, each in run.play.overridden.items() if key != (sheet, field)}
+            run.journal.set(run.play, "overridden", others)
+        run.journal.set(store, field, new)
+        # Taking the column for damage out of a file heals nobody.
+        if field in rolled or not differs(old, new) or (new is ABSENT and field in COUNTS):
+            continue
+        # Where two files define one character, the second may bring back the figure that this run began with.
+        is_back = not differs(at_start.get((store, field), old), new)
+        for played in same_figure(field):
+            if is_back and (sheet, played) in at_start:
+                run.journal.set(sheet, played, at_start[sheet, played])
+            elif not is_back and played in sheet.values:
+                change(run, sheet, played, ABSENT)
+
+
+def same_figure(field: str) -> tuple[str, ...]:
+    """An attribute is written either as its step or as its value."""
+    attribute = field.removesuffix("_value")
+    return (attribute, f"{attribute}_value") if attribute in ATTRIBUTES else (field,)
+
+
+def differs(old: object, new: object) -> bool:
+    """Whether a figure is written differently now. A formula is the same for as long as its words are."""
+    return _as_written(old) != _as_written(new)
+
+
+def _as_written(figure: object) -> object:
+    if isinstance(figure, Formula):
+        return "".join(figure.text.lower().split()), {name: _as_written(each) for name, each in figure.captured.items()}
+    if isinstance(figure, Items):
+        return [*map(_as_written, figure)]
+    if isinstance(figure, Step):
+        return (
+            figure.number
+            if not (figure.strain or figure.riders.groups)
+            else (figure.number, figure.strain, figure.riders)
+        )
+    return figure.name if isinstance(figure, Sheet) else figure
+
+
+def _dice_so_far(run: GameRun) -> object:
+    """Something that changes whenever a die falls. Only a game that is kept has a use for it."""
+    chance = run.chance
+    return (chance.state, getattr(chance, "used", 0)) if run.keeps_play and isinstance(chance, Seeded) else None
 
 
 def _put(sheet: Sheet, field: str, value: Value) -> None:
@@ -206,11 +239,14 @@ def _character(compiler: Compiler, node: tree.Character) -> Code:
                 worked_out_once.append((names is None, field, code))
         # What rolls or calls a macro comes last, so that it can read the other fields.
         for reads_sheet, field, code in sorted(worked_out_once, key=lambda entry: entry[0]):
+            dice = _dice_so_far(run)
             try:
                 _put(sheet, field, code(run, _with_fields(run, sheet, scope) if reads_sheet else scope))
             except Error as error:
                 locate(error, spans[field])
                 raise
+            if dice != _dice_so_far(run):
+                run.rolled_figures |= {(sheet, each) for each in same_figure(field)}
         _try_formulas(run, sheet, spans, node.span)
         for field, span in spans.items() if not run.hushed else ():
             doubt_field(run, field, span)

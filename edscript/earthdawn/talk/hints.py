@@ -199,8 +199,9 @@ def _hint(heard: Heard) -> str:
         return f"To call `{first}` with values that are worked out, use parentheses: `{first}(...)`."
     if not {"oops", "sorry", "meant", "cancel", "undo", "forgot"}.isdisjoint(parts.words):
         return "At the prompt, `undo` takes back the last line."
-    if first == "save":
-        return "Start with `edscript --state night.json`, and each line is saved as it is typed."
+    if first in ("save", "open", "resume"):
+        usage = first if first == "resume" else f'{first} "night.json"'
+        return f"`{usage}` works at the prompt, on a line of its own. For a script, use `--state night.json`."
     if found := _nearest(heard, parts, options=False):
         return f"Did you mean {series(found, 'or')}?"
     who, other, *_ = (

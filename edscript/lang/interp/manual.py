@@ -72,6 +72,12 @@ additions.describe(
     "",
 )
 additions.describe("statement", "redo", "At the prompt: brings back what `undo` took, with the same dice.", "")
+for _usage, _summary in (
+    ("resume", "At the prompt: goes on with the last game, which was saved by itself. `resume 2` takes another."),
+    ('open "FILE"', "At the prompt: goes on with the game in a file. Alone, it lists the games that `resume` has."),
+    ('save "FILE"', "At the prompt: saves the game as it is now, for `open` or `--state`."),
+):
+    additions.describe("statement", _usage, _summary, "")
 additions.describe("statement", "quit", "At the prompt: leaves, as Ctrl-D does.", "")
 
 _ALSO = {"else": "if", "in": "for", "on": "table", "armor": "ignoring", "me": "use", "exit": "quit"}

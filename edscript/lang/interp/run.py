@@ -74,6 +74,7 @@ class Run(Budget):
     just_printed: Value = None
     just_read: Value = None  # from a record
     includes: Any = None  # the files of this run, once there are any
+    statements_of: Any = None  # takes the run and a script, and gives the top-level statements that are to run
     phrasebook: Any = None  # the definitions, and the actions in force with them
     has_headroom = False
 

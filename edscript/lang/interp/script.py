@@ -51,7 +51,7 @@ class Script:
         if self.is_deep:
             run.make_headroom()
         shown: object = None
-        for node, code in self.codes:
+        for node, code in run.statements_of(run, self) if run.statements_of else self.codes:
             run.just_printed, printed = None, run.printed
             value = code(run, run.top)
             if type(value) is Result and value is run.just_printed:

@@ -67,5 +67,12 @@ class Figures(Store):
     def __init__(self, sheet: Sheet) -> None:
         self.values, self.born, self.sheet = sheet.figures, sheet.born, sheet
 
+    # All for one sheet are equal, so that a journal keeps only the first value of a figure that changes twice.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Figures) and other.sheet is self.sheet
+
+    def __hash__(self) -> int:
+        return hash(self.sheet)
+
     def changed(self, key: str) -> None:
         self.sheet.status = self.sheet.memo = self.sheet.state_under = None

@@ -38,6 +38,8 @@ def _name_copies(run: GameRun, named: dict[str, list[Sheet]], earlier: Sequence[
 def _is_going_on(run: GameRun, allies: list[Sheet]) -> bool:
     """Under a state file, a script that is run again must not start its fight afresh."""
     present, span = run.play.fight, run.said_at
+    if present and run.ran_before:
+        return True
     return bool(
         present and run.keeps_play and span and span[0].path and not run.depth and set(allies) <= set(present.allies)
     )
@@ -225,7 +227,7 @@ def _whose_turn(run: GameRun) -> None:
 
 
 def _everyone(run: GameRun) -> list[Sheet]:
-    return [*known_characters(run, run.top), *([run.host] if run.host else [])]
+    return [*dict.fromkeys([*known_characters(run, run.top), *filter(None, [run.host]), *run.play.guests.values()])]
 
 
 @actions.add("wait [for] {time: time}", "{time: time} pass/later")

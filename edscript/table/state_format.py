@@ -1,13 +1,15 @@
 """The state file's format: all that lasts from run to run, as JSON. Users' files rely on it; see docs/files.md.
 
 A value is saved under its tag with the parts that its class lists, and is checked against their types when it is read.
-Characters, scopes and definitions are numbered, since several values may share one. A definition is kept as source.
+Characters, scopes and definitions are numbered, since several values may share one. A script's definition is kept
+as source, and one of the library's by its name. Version 2 differs only in holding the library's as source too.
 """
 
 import os
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import cache
+from graphlib import TopologicalSorter
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
@@ -35,11 +37,12 @@ from edscript.lang.values.levels import SUCCESSES, Bands, Level
 from edscript.lang.values.results import Difficulty, Harm, Mend, Note, Picked, Pool, Result, Told
 from edscript.lang.values.sheet import Formula, Sheet
 from edscript.lang.values.steps import Step
+from edscript.table.library_names import UnknownRule, rule_called, rule_name
 
 T = TypeVar("T")
 
 FORMAT = "edscript-state"
-VERSION = 2
+VERSION = 3
 
 # For each field that --set overrides: its own figure, and what play had made of it.
 Overridden = dict[tuple[Sheet, str], tuple[object, object]]
@@ -91,6 +94,10 @@ class Encoder:
         state["edition"] = origin if origin in BUILT_IN else _relative(origin, self.folder)
         state["variables"] = self._named(self.run.top.values)
         state["play"] = self._named({key: getattr(play, key) for key in _OF_PLAY})
+        state["has_run"] = {
+            path and _relative(path, self.folder): " ".join(each) for path, each in play.has_run.items()
+        }
+        state["predates_record"] = play.predates_record
         for data, fill in self._waiting:  # grows while it is read
             data |= fill()
         return state | self._shared
@@ -131,6 +138,10 @@ class Encoder:
 
     def _source(self, owner: Macro | Table) -> dict[str, Any]:
         source, start, end = owner.node.span
+        if source.is_library and isinstance(owner, Macro) and owner.scope.born == 0:
+            name, parameters = rule_name(owner.node), [*owner.signature.parameters]
+            if rule_called(self.run, name, parameters):  # else only an older file's source still has it
+                return {"rule": name, "parameters": parameters}
         comment = [f"# {paragraph}\n" for paragraph in comment_above(owner)]
         text, (line, column) = "#\n".join(comment), source.position(start)
         data: dict[str, Any] = {"text": text + " " * min(column - 1, 200) + source.text[start:end]}
@@ -262,13 +273,19 @@ class Decoder:
                 self._names(saved["names"]),
                 None if saved["in"] is None else self._scope(saved["in"]),
             )
-        for scope in self.scopes:
-            around: Scope | None = scope
-            for _ in range(len(self.scopes) + 1):
-                around = around and around.parent
-            _of(type(None), around)  # else they go in a circle
+        # Scopes that go in a circle raise a ValueError here.
+        TopologicalSorter({scope: [scope.parent] for scope in self.scopes}).prepare()
         play = {key: _of(_OF_PLAY[key], self.value(value)) for key, value in self.data["play"].items()}
-        return self._names(self.data["variables"]), play
+        return self._names(self.data["variables"]), play | self._record()
+
+    def _record(self) -> dict[str, Any]:
+        if self.data["version"] == 2:
+            return {"predates_record": True}
+        has_run = {
+            path and os.path.realpath(os.path.join(self.folder, path)): tuple(checksums.split())
+            for path, checksums in self.data["has_run"].items()
+        }
+        return {"has_run": has_run, "predates_record": _of(bool, self.data["predates_record"])}
 
     def _names(self, saved: dict[str, Any]) -> dict[str, Value]:
         return {
@@ -292,11 +309,19 @@ class Decoder:
         return self.run.top if saved == "top" else _at(self.scopes, saved)
 
     def _definition(self, saved: dict[str, Any]) -> Macro | Table:
-        text = "\n" * min(saved["line"] - 1, TRUSTED.source // 10) + saved["text"]
-        path = saved["path"] and os.path.join(self.folder, saved["path"])
-        source = Source(text, _of(str, saved["file"]), path or None, is_library=_of(bool, saved["library"]))
+        if "rule" in saved:
+            if rule := rule_called(self.run, _of(str, saved["rule"]), _of(list[str], saved["parameters"])):
+                return rule
+            raise UnknownRule(saved["rule"])
+        path, is_library = saved["path"] and os.path.join(self.folder, saved["path"]), _of(bool, saved["library"])
+        name, line = _of(str, saved["file"]), max(1, _of(int, saved["line"]))
+        source = Source(_of(str, saved["text"]), name, path or None, is_library=is_library, first_line=line)
         registry, scope = self.run.registry, self._scope(saved["in"])
         (node,), compiler = parse(source, TRUSTED, registry.words).statements, Compiler(registry, TRUSTED)
+        if is_library and saved["in"] == "library" and isinstance(node, tree.Macro | tree.Definition):
+            parameters = [each.name.name for each in node.parameters]
+            if rule := rule_called(self.run, rule_name(node), parameters):
+                return rule
         if isinstance(node, tree.Table):
             return compile_table(compiler, node)(_of(Dice | Step, self.value(saved["dice"])), scope)
         if isinstance(node, tree.Definition):
