@@ -29,13 +29,13 @@ class SavedGame(NamedTuple):
 
 
 def summary_of(run: GameRun) -> str:
-    """`Leandra, Thag and Pip, in round 2 of a fight`"""
+    """`Leandra, Thag and Pip; round 2`"""
     fight = run.play.fight
     sheets = fight.allies if fight else [each for each in run.top.values.values() if isinstance(each, Sheet)]
     who = some_of([*dict.fromkeys(sheet.name for sheet in sheets)], _MOST_NAMED) or "no characters"
     if not fight:
         return who
-    return f"{who}, in round {fight.round} of a fight" if fight.round else f"{who}, at the start of a fight"
+    return f"{who}; round {fight.round}" if fight.round else f"{who}; before round 1"
 
 
 def _is_blank(run: GameRun) -> bool:

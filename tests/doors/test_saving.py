@@ -51,7 +51,7 @@ def test_a_game_is_saved_from_the_first_typed_change(prompt, games):
     prompt("thag takes 19", "fight thag vs 2 orks; next", "thag takes 9", "undo", arguments=["party.eds"])
     printed = prompt("resume", 'include "party.eds"', "thag.damage_taken")
     offer = printed.splitlines()[1]
-    assert offer.startswith("`resume`") and offer.endswith("(Thag, in round 1 of a fight).")
+    assert offer.startswith("`resume`") and offer.endswith("(Thag; round 1).")
     assert printed.endswith("\n13\n")
 
 
