@@ -1,8 +1,9 @@
 """The rules in force: every number of the game, and what follows from them."""
 
 import os
+import re
 from bisect import bisect_right
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from edscript.base.cache import cached
@@ -12,6 +13,7 @@ from edscript.dice.notation import NO_DICE, Dice, Group, read_dice
 from edscript.lang.values.levels import LEVELS, SUCCESSES, Bands
 
 Settings = dict[str, Any]  # by dotted key: "wounds.free"
+Row = dict[str, Any]  # of a table, by column
 _KEPT = 2_000  # answers that an edition remembers, of each kind
 
 
@@ -41,6 +43,13 @@ def _dice(text: str) -> Dice:
     return (read_dice(text) or NO_DICE).tidy()
 
 
+@lru_cache(maxsize=1024)
+def _spellings(name: str) -> tuple[str, str]:
+    """A name's letters, with and without the words that people add or leave off: plate, plate mail, plate armor."""
+    letters = to_name(name).replace("_", "").replace("armour", "armor")
+    return letters, re.sub(r"(?:mail)?(?:armor|shield)?$", "", letters, count=1) or letters
+
+
 class Edition:
     """`settings` are already checked and merged. `own_keys` are those that a house-rules file set."""
 
@@ -59,6 +68,8 @@ class Edition:
         self._failures = [LEVELS[name] for name in settings["levels.failures"]]
         self._steps: dict[int, Dice] = {}
         self._tables: dict[str, dict[str, dict[str, Any]]] = {}
+        self._by_spelling: dict[str, dict[str, Row]] = {}
+        self._by_discipline: dict[str, dict[str, Row]] = {}
         self._bands: dict[int, Bands] = {}
 
     def section(self, name: str) -> Settings:
@@ -73,6 +84,23 @@ class Edition:
                 rows[to_name(key)] = rows.get(to_name(key), {"name": key}) | row | {"mark": "house"}
             self._tables[name] = rows
         return self._tables[name]
+
+    def row(self, table: str, name: str) -> Row | None:
+        """The row for a name as people write it on a sheet, in any case and with any spaces or apostrophes."""
+        if table not in self._by_spelling:
+            names = [(_spellings(each), row) for key, row in self.table(table).items() for each in (row["name"], key)]
+            # A full name wins over another row's short one.
+            rows = {short: row for (_, short), row in reversed(names)} | {full: row for (full, _), row in names}
+            self._by_spelling[table] = rows
+        full, short = _spellings(name[:200])
+        return self._by_spelling[table].get(full) or self._by_spelling[table].get(short)
+
+    def circle_bonuses(self, discipline: str) -> dict[str, Row]:
+        """A Discipline's rows of that table."""
+        if not self._by_discipline:
+            for key, row in self.table("circle_bonuses").items():
+                self._by_discipline.setdefault(_spellings(row["discipline"])[0], {})[key] = row
+        return self._by_discipline.get(_spellings(discipline[:200])[0], {})
 
     def mark(self, key: str) -> str:
         """How sure a setting is: A, B or C, or "house"."""

@@ -10,7 +10,7 @@ from edscript.base.text import key_span, series, to_name
 from edscript.dice.notation import ACTION_DICE, read_dice
 from edscript.earthdawn.editions.edition import ATTRIBUTE_FIGURES, Settings
 from edscript.earthdawn.sheets.formula import read_formula
-from edscript.earthdawn.terms.fields import CONDITIONS
+from edscript.earthdawn.terms.fields import ARMORS, ATTRIBUTES, CONDITIONS, DEFENSES
 from edscript.lang.values.levels import LEVEL_NAMES, SUCCESSES
 
 BUILT_IN = ("1e", "2e", "classic", "3e", "4e")
@@ -138,6 +138,9 @@ class Columns(NamedTuple):
 
 _NAME: dict[str, Check] = {"name": _text}
 _ARMOR = _all(_count, "physical_armor mystic_armor")
+_defense = _one_of("physical", "mystic", "social")
+# The figures that a race or a circle may add to.
+BONUSES = dict.fromkeys((*DEFENSES, *ARMORS, "initiative", "recovery_tests", "wound_threshold"), _amount)
 TABLES = {
     "weapons": Columns(
         _NAME
@@ -156,12 +159,14 @@ TABLES = {
         _NAME
         | {"attribute": _one_of("dex", "str", "tou", "per", "wil", "cha"), "bonus": _amount, "strain": _count}
         | {"action": _text, "karma": _flag, "default": _flag, "varies": _flag}
-        | {"attacks": _one_of("close", "ranged", "spell")}
+        | {"attacks": _one_of("close", "ranged", "spell"), "is_power": _flag}
+        | {"against": _defense, "against_mark": _one_of("A", "B", "C")}
     ),
     "durability": Columns(
         _NAME | _all(_count, "unconsciousness_rating death_rating") | {"is_talent": _flag},
         "unconsciousness_rating death_rating",
     ),
+    "circle_bonuses": Columns({"discipline": _text, "circle": _whole(1)} | BONUSES, "discipline circle"),
     "falling": Columns(_all(_count, "from_yards to_yards") | _all(_whole(1), "step tests"), "from_yards step tests"),
     "fires": Columns(_NAME | {"step": _whole(1)}, "step"),
     "poisons": Columns(
@@ -171,7 +176,12 @@ TABLES = {
         "kind step onset tests every",
     ),
     "astral_space": Columns(_NAME | _all(_count, "warping damage horror_mark sensing"), "warping damage"),
-    "races": Columns(_NAME | _all(_count, "movement flying karma_modifier karma_start karma_max")),
+    "races": Columns(
+        _NAME
+        | _all(_count, "movement flying karma_modifier karma_start karma_max")
+        | BONUSES
+        | {"living_armor_only": _flag}
+    ),
     "carrying": Columns(_all(_large, "strength pounds"), "strength pounds"),
     "dispelling": Columns(_all(_count, "circle difficulty"), "circle difficulty"),
     "legend_costs": Columns(_all(_large, "rank novice journeyman warden master skill journeyman_skill"), "rank"),
@@ -205,7 +215,9 @@ CHECKS: dict[str, Check] = {
     **{f"attributes.{figure}": _figure(step=figure == "step") for figure in ATTRIBUTE_FIGURES},
     "karma.die": _dice,
     "karma.varies": _flag,
+    "karma.most": _one_of("race", "circle", "ritual"),
     **{f"karma.races.{race}": _dice for race in RACES},
+    **{f"against.{attribute}": _defense for attribute in ATTRIBUTES},
     "attack.armor_defeating": _one_of(*SUCCESSES, "never"),
     "attack.steps_per_success": _whole(0),
     "wounds.penalty": _whole(0),
