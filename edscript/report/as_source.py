@@ -10,7 +10,7 @@ from edscript.base.text import quoted
 from edscript.dice.notation import Dice
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
-from edscript.earthdawn.terms.fields import ATTRIBUTE_VALUES
+from edscript.earthdawn.terms.fields import ATTRIBUTE_VALUES, WORN_ARMOR
 from edscript.lang.interp.manual import comment_above
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import number_text, step_text
@@ -69,6 +69,8 @@ def character_block(run: GameRun, name: str, sheet: Sheet) -> str:
             lines.append(f"  {attribute} = attribute({value})")
         elif isinstance(value, Formula):
             lines.append(f"  {field} = {_formula(run, sheet, field, value)}")
+        elif field == WORN_ARMOR and isinstance(value, str) and "physical_armor" not in sheet.figures:
+            lines.append(f"  armor = {quoted(value)}")
         elif field != "name":
             lines.append(f"  {field} = {_literal(value)}")
     return "\n".join([*lines, "}"])

@@ -3,14 +3,14 @@
 from typing import Any
 
 from edscript.base.text import plural
-from edscript.earthdawn.terms.fields import ATTRIBUTES, CONDITIONS
+from edscript.earthdawn.terms.fields import ATTRIBUTES, CONDITIONS, WORN_ARMOR
 from edscript.lang.values.conversions import number_text
 from edscript.report.lines import Line, Look, Part, clip, columns, flow, one_line, plain, width_of, wrap
 from edscript.screen.views import SheetView
 
 _SECTIONS = {
     "Defense": {"physical_defense": "physical", "mystic_defense": "mystic", "social_defense": "social"},
-    "Armor": {"physical_armor": "physical", "mystic_armor": "mystic"},
+    "Armor": {"physical_armor": "physical", "mystic_armor": "mystic", WORN_ARMOR: "wearing"},
     "Health": {
         "unconsciousness_rating": "unconscious at",
         "death_rating": "dead at",

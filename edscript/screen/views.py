@@ -13,7 +13,7 @@ from edscript.earthdawn.rolls.pools import dice_of, pool_for
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import state
 from edscript.earthdawn.sheets.modifiers import modifiers, status
-from edscript.earthdawn.terms.fields import ATTRIBUTES, CONDITIONS, DEFENSES
+from edscript.earthdawn.terms.fields import ATTRIBUTES, CONDITIONS, DEFENSES, NO_ARMOR, WORN_ARMOR
 from edscript.lang.interp.manual import macro_page, topic_page
 from edscript.lang.values.answers import Chances, Odds, Page, Record
 from edscript.lang.values.conversions import step_text
@@ -148,7 +148,7 @@ def sheet_view(run: GameRun, sheet: Sheet) -> SheetView:
     strains: dict[str, int] = {}
     stored = sheet.field_names()
     run.spend(100 + 8 * len(stored))
-    for field in dict.fromkeys((*ATTRIBUTES, *stored, *fields.DERIVED)):
+    for field in dict.fromkeys((*ATTRIBUTES, *stored, *fields.DERIVED, "karma_points", "karma_max")):
         value = _field_or_formula(run, sheet, field)
         if value is ABSENT or field == "name":
             continue
@@ -158,6 +158,10 @@ def sheet_view(run: GameRun, sheet: Sheet) -> SheetView:
             if value.strain:
                 strains[field] = value.strain
         shown[field] = _plain(run, value)
+    if isinstance(name := sheet.stored("physical_armor"), str) and name != NO_ARMOR:
+        shown[WORN_ARMOR] = name
+    elif shown.get(WORN_ARMOR) is None:
+        shown.pop(WORN_ARMOR, None)
     for condition in CONDITIONS:
         shown.setdefault(condition, False)
     effects, changed = [effect_text(run, effect) for effect in listed_effects(run, sheet)], _changed(run, sheet, shown)

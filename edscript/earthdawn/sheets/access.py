@@ -1,7 +1,6 @@
 """A sheet as scripts read and change it: what follows from play, defaults, and a word on slips."""
 
 from collections.abc import Callable
-from typing import cast
 
 from edscript.base.errors import Error, Span
 from edscript.base.journal import ABSENT, Absent
@@ -11,11 +10,11 @@ from edscript.earthdawn.combat.effects import listed_effects, set_condition
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.pools import dice_of
 from edscript.earthdawn.rolls.rolling import rollable
-from edscript.earthdawn.sheets import fields
+from edscript.earthdawn.sheets import armor, doubts, fields
 from edscript.earthdawn.sheets.formula import read_formula, shifted
 from edscript.earthdawn.sheets.health import change, state
 from edscript.earthdawn.sheets.modifiers import EFFECTS, is_condition, lasting
-from edscript.earthdawn.terms.fields import ATTRIBUTES, COUNTS, KNOWN, canonical, meant_by
+from edscript.earthdawn.terms.fields import ATTRIBUTES, COUNTS, KNOWN, WORN_ARMOR, canonical, meant_by
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import checked_number
 from edscript.lang.values.items import Items
@@ -88,27 +87,9 @@ def _default_step(run: GameRun, sheet: Sheet, field: str) -> Value | Absent:
     return Step(step.number, sheet, (field, *step.fields, fields.DEFAULTED), row.get("strain", 0), step.riders, rank=0)
 
 
-def rank_of(run: GameRun, step: Step) -> int:
-    """A talent's own rank; or for a finished step, that step less its attribute's."""
-    sheet, field = step.owner, step.field
-    if step.rank is not None:
-        return step.rank
-    if sheet and field:
-        if (given := fields.figure(run, sheet, f"{field}_rank")) is not None:
-            return given
-        row, formula = run.play.edition.table("abilities").get(fields.usual_name(run, field)), sheet.stored(field)
-        named = [name for name in formula.code.needs if name in ATTRIBUTES] if isinstance(formula, Formula) else []
-        if len(named) == 1 or row:
-            attribute = named[0] if len(named) == 1 else (row or {}).get("attribute")
-            base = cast(Step, fields.require(run, sheet, attribute)).number if attribute else 0
-            return int(max(0, step.number - base - (row or {}).get("bonus", 0)))
-    hint = "Write it on the sheet as `talent(dex, rank = 4)`."
-    raise Error("value", "This step has no rank, since its attribute is not known.", hint)
-
-
 def dice_field(run: GameRun, value: Step | Dice, name: str) -> Value:
     if name == "rank":
-        return rank_of(run, value if isinstance(value, Step) else Step(0))
+        return fields.rank_of(run, value if isinstance(value, Step) else Step(0))
     if name == "strain":
         return value.strain if isinstance(value, Step) else 0
     if name == "step":
@@ -126,15 +107,19 @@ def doubt_field(run: GameRun, field: str, span: Span | None) -> None:
             run.warn(Error("name", message, f"Did you mean `{meant}`?", span))
 
 
-def write(run: GameRun, sheet: Sheet, field: str, value: Value) -> None:
+def write(run: GameRun, sheet: Sheet, field: str, value: Value, span: Span | None = None) -> None:
     if field in ATTRIBUTES and isinstance(value, Step) and value.attribute is not None:
         change(run, sheet, f"{field}_value", value.attribute)
         if sheet.stored(field) is ABSENT:
             return
     if type(value) is bool and is_condition(run, field):
         set_condition(run, sheet, field, holds=value)
+    elif field in ("physical_armor", WORN_ARMOR):
+        armor.change_in_play(run, sheet, field, fields.storable(field, value))
     else:
         change(run, sheet, field, fields.storable(field, value))
+    if field in doubts.CHECKS and not run.hushed:
+        doubts.warn(run, sheet, {field: span or run.said_at})
 
 
 def change_field(
@@ -155,7 +140,7 @@ def change_field(
             message = "This changes the step of the damage that it deals."
             run.warn(Error("name", message, "For damage that it takes, write `deal 5 to ...`.", name.span))
     run.spend(3)
-    write(run, sheet, field, update(lambda: require_or_default(run, sheet, field)))
+    write(run, sheet, field, update(lambda: require_or_default(run, sheet, field)), name.span)
     if sign and isinstance(stored, Formula) and type(written) is int and field not in COUNTS:
         run.spend(100 + 5 * len(stored.text))
         change(run, sheet, field, shifted(stored, sign * written) or sheet.values[field])

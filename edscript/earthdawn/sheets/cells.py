@@ -113,7 +113,8 @@ def misfit(field: str, value: object) -> str | None:
         return None if isinstance(value, bool) else "true or false"
     if field not in NUMBERS:
         return None if isinstance(value, str) or (value is None and field == "race") else "a text"
-    if value is None:
+    # Only the edition can tell whether it has an armor of that name.
+    if value is None or (field == "physical_armor" and isinstance(value, str) and value[:1].isalpha()):
         return None
     if type(value) is not int:
         return "a step, as a whole number" if field in STEPS else "a whole number"

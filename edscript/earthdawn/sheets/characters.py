@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, cast
 
-from edscript.base.errors import Error, Span, excerpt, locate, shorten, suggest
+from edscript.base.errors import Error, Span, excerpt, locate, shorten
 from edscript.base.journal import ABSENT
 from edscript.base.limits import exceeded
-from edscript.base.text import to_name
 from edscript.earthdawn.library.reading import conditions_in_force
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.sheets import fields
+from edscript.earthdawn.sheets import armor, doubts, fields
 from edscript.earthdawn.sheets.access import doubt_field
 from edscript.earthdawn.sheets.formula import LONGEST, mentions
-from edscript.earthdawn.terms.fields import ATTRIBUTES, canonical
+from edscript.earthdawn.terms.fields import ATTRIBUTES, WORN_ARMOR, canonical
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.names import holder, value_in
 from edscript.lang.interp.registry import Registry
@@ -117,21 +116,14 @@ def _put(sheet: Sheet, field: str, value: Value) -> None:
     Figures(sheet).changed(field)
 
 
-def _doubt_discipline(run: GameRun, sheet: Sheet, span: Span | None) -> None:
-    figures, discipline = sheet.figures, sheet.figures.get("discipline")
-    if isinstance(discipline, str) and "circle" in figures and "unconsciousness_rating" not in figures:
-        known = run.play.edition.table("durability")
-        if known and to_name(discipline[:200]) not in known and ("tou_value" in figures or "tou" in figures):
-            message = (
-                f"The {run.play.edition.name} table has no Durability for {shorten(discipline)!r}, so none is added."
-            )
-            hint = suggest(discipline.lower(), known, "Put `uncon` and `death` on the sheet.")
-            run.warn(Error("name", message, hint, span))
+def _finish(run: GameRun, sheet: Sheet, spans: Mapping[str, Span], span: Span | None) -> None:
+    """The last checks of a new sheet. `spans` has the places of its fields, where they are known."""
+    _try_formulas(run, sheet, spans, span)
+    doubts.warn(run, sheet, {field: spans.get(field, span) for field in doubts.CHECKS if field in sheet.figures})
 
 
 def _try_formulas(run: GameRun, sheet: Sheet, spans: Mapping[str, Span], span: Span | None) -> None:
     """Find a formula that needs itself or does not fit now, and not in the middle of a fight."""
-    _doubt_discipline(run, sheet, spans.get("discipline", span))
     for field, formula in [*sheet.figures.items()]:
         if isinstance(formula, Formula):
             try:
@@ -161,14 +153,18 @@ def from_record(run: GameRun, name: str, record: "Found") -> Sheet:
         for field, value in [*sheet.figures.items()]:
             if (usual := fields.usual_name(run, field)) in conditions_in_force(run):
                 sheet.figures.setdefault(usual, value)  # a trait goes by its English name alone
-        _try_formulas(run, sheet, {}, record.span)
+        armor.leave_out_if_unknown(run, sheet, record.span)
+        armor.put_on(run, sheet)
+        _finish(run, sheet, {}, record.span)
     except Error as error:
         raise Error("file" if error.kind == "type" else error.kind, error.message, error.hint, record.span) from None
     return sheet
 
 
 def settle_bindings(run: GameRun, sheet: Sheet) -> None:
-    _try_formulas(run, sheet, {}, None)
+    # A state file is saved without the field that `--set` gave, and would keep a name that had moved to another.
+    armor.put_on(run, sheet, in_place=run.keeps_play and run.top.values.get(sheet.key) is sheet)
+    _finish(run, sheet, {}, None)
 
 
 @additions.compiles(tree.Character)
@@ -211,7 +207,12 @@ def _character(compiler: Compiler, node: tree.Character) -> Code:
             except Error as error:
                 locate(error, spans[field])
                 raise
-        _try_formulas(run, sheet, spans, node.span)
+        place = spans.get("physical_armor") or spans.get(WORN_ARMOR, node.span)
+        try:
+            armor.put_on(run, sheet)
+        except Error as error:
+            raise locate(error, place) from None
+        _finish(run, sheet, {WORN_ARMOR: place} | spans, node.span)
         for field, span in spans.items() if not run.hushed else ():
             doubt_field(run, field, span)
         return sheet

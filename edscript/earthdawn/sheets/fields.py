@@ -1,6 +1,5 @@
-"""Reading and changing a sheet's fields: live formulas, and what follows from the edition."""
+"""Reading and changing a sheet's fields: what is stored, live formulas, and the memo of what was worked out."""
 
-import re
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import Any, cast
@@ -8,12 +7,15 @@ from typing import Any, cast
 from edscript.base.errors import Error, nearest, shorten, suggest
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.limits import exceeded
-from edscript.base.text import to_name
 from edscript.dice.chance import Pending
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.cells import NONE_WORDS, misfit
+from edscript.earthdawn.sheets.derived import DERIVABLE, SOURCES, Derivation, UnknownArmor
+from edscript.earthdawn.sheets.derived import DERIVED as DERIVED
 from edscript.earthdawn.sheets.formula import mentions, read_formula
+from edscript.earthdawn.sheets.naming import handle as handle
+from edscript.earthdawn.sheets.naming import title as title
 from edscript.earthdawn.terms.fields import (
     ALIASES,
     ATTRIBUTE_VALUES,
@@ -29,7 +31,6 @@ from edscript.earthdawn.terms.fields import (
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.names import SHEET
 from edscript.lang.syntax import tree
-from edscript.lang.values.arithmetic import add
 from edscript.lang.values.conversions import number_text
 from edscript.lang.values.definitions import Scope
 from edscript.lang.values.kinds import Value, noun_of
@@ -37,40 +38,16 @@ from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Formula, Sheet
 from edscript.lang.values.steps import Owned, Step
 
-_SAME_STEP = {"initiative": "dex", "knockdown": "str", "recovery_step": "tou"}
-# A field, the attribute value that gives it, and the edition's figure for that value.
-_FROM_VALUE = {
-    **{attribute: (f"{attribute}_value", "step") for attribute in ATTRIBUTES},
-    "physical_defense": ("dex_value", "defense"),
-    "mystic_defense": ("per_value", "defense"),
-    "social_defense": ("cha_value", "defense"),
-    "mystic_armor": ("wil_value", "mystic_armor"),
-    **{
-        field: ("tou_value", field)
-        for field in ("unconsciousness_rating", "death_rating", "wound_threshold", "recovery_tests")
-    },
-}
 _DEFAULTS: dict[str, Value] = {
-    **dict.fromkeys(("physical_armor", "mystic_armor", "damage_taken", "wounds"), 0),
-    **dict.fromkeys(("recovery_used", "wounds_healed_today"), 0),
+    **dict.fromkeys(("damage_taken", "wounds", "recovery_used", "wounds_healed_today"), 0),
     **dict.fromkeys(CONDITIONS, False),
 }
-DERIVED = (*_FROM_VALUE, *_SAME_STEP, "physical_armor", "damage_taken", "wounds")
 _LONGEST_NAME = 200
 
 
 RANK = " rank"  # among a step's fields: it is a rank, which still lacks its attribute
 DEFAULTED = " default"  # among a step's fields: the sheet lacks the ability
 OF_PLAY = frozenset(("conscious", "dead", "name"))
-_SOURCES = {
-    **{field: (source,) for field, source in _SAME_STEP.items()},
-    **{field: (source,) for field, (source, _) in _FROM_VALUE.items()},
-    "initiative": ("dex", "initiative_penalty"),
-    **dict.fromkeys(
-        ("unconsciousness_rating", "death_rating"),
-        ("tou_value", "discipline", "circle", "durability", "durability_rank"),
-    ),
-}
 
 
 class Memo:
@@ -99,9 +76,11 @@ def raw(run: GameRun, sheet: Sheet, field: str) -> Value | Absent:
     if type(value) is int:
         return value
     if value is ABSENT:
-        return _work_out(run, sheet, field, None) if field in _SOURCES else _DEFAULTS.get(field, ABSENT)
+        return _work_out(run, sheet, field, None) if field in DERIVABLE else _DEFAULTS.get(field, ABSENT)
     if isinstance(value, Formula):
         return _work_out(run, sheet, field, value)
+    if field == "physical_armor" and isinstance(value, str):
+        return _work_out(run, sheet, field, None)  # the armor's name stands in place of its figure
     return value.settle(sheet, field) if isinstance(value, Pending) else value
 
 
@@ -118,15 +97,23 @@ def _work_out(run: GameRun, sheet: Sheet, field: str, formula: Formula | None) -
     reads = run.uncacheable_reads
     value: Value | Absent
     if formula is None:
-        value, needs = _derived(run, sheet, field), _SOURCES[field]
+        working = derivation(run, sheet)
+        value, needs = working.work_out(field), working.needs
     else:
         value, needs = evaluate(run, sheet, field, formula), formula.code.needs
         if type(value) is Step and RANK in value.fields:
-            value, needs = _ranked(run, sheet, field, value), (*needs, *ATTRIBUTES, *ATTRIBUTE_VALUES)
+            value, needs = _ranked(run, sheet, field, value), [*needs, *ATTRIBUTES, *ATTRIBUTE_VALUES]
+        if field == "physical_armor" and isinstance(value, str) and value.lower() not in NONE_WORDS:
+            raise Error("type", "A formula for `physical_armor` must give a number.", "Name the armor by itself.")
         value = cast(Value, storable(field, value))
     if run.uncacheable_reads == reads:
-        memo_of(run, sheet, (field, *needs)).fields[field] = value
+        # What play has set is read before the memo, so a point of karma that is spent need not empty it.
+        memo_of(run, sheet, needs if field in COUNTS else (field, *needs)).fields[field] = value
     return value
+
+
+def derivation(run: GameRun, sheet: Sheet) -> Derivation:
+    return Derivation(run, sheet, raw, rank_of)
 
 
 def _ranked(run: GameRun, sheet: Sheet, field: str, rank: Step) -> Step:
@@ -142,6 +129,24 @@ def _ranked(run: GameRun, sheet: Sheet, field: str, rank: Step) -> Step:
         raise missing(run, sheet, row["attribute"])
     strain = rank.strain + row.get("strain", 0)
     return Step(attribute + rank.number + row.get("bonus", 0), None, (), strain, rank.riders, rank=rank.rank)
+
+
+def rank_of(run: GameRun, step: Step) -> int:
+    """A talent's own rank; or for a finished step, that step less its attribute's."""
+    sheet, field = step.owner, step.field
+    if step.rank is not None:
+        return step.rank
+    if sheet and field:
+        if (given := figure(run, sheet, f"{field}_rank")) is not None:
+            return given
+        row, formula = run.play.edition.table("abilities").get(usual_name(run, field)), sheet.stored(field)
+        named = [name for name in formula.code.needs if name in ATTRIBUTES] if isinstance(formula, Formula) else []
+        if len(named) == 1 or row:
+            attribute = named[0] if len(named) == 1 else (row or {}).get("attribute")
+            base = cast(Step, require(run, sheet, attribute)).number if attribute else 0
+            return int(max(0, step.number - base - (row or {}).get("bonus", 0)))
+    hint = "Write it on the sheet as `talent(dex, rank = 4)`."
+    raise Error("value", "This step has no rank, since its attribute is not known.", hint)
 
 
 def usual_name(run: GameRun, field: str) -> str:
@@ -204,51 +209,11 @@ def figure(run: GameRun, sheet: Sheet, field: str) -> int | None:
 def missing(run: GameRun, sheet: Sheet, field: str) -> Error:
     run.spend(50)
     hint = f"Set it with `{handle(sheet)}.{shorten(field)} = ...`."
-    source = _SOURCES.get(field)
-    if source and field not in ATTRIBUTES:
-        hint += f" It would also follow from `{source[0]}`."
+    if field in SOURCES and field not in ATTRIBUTES:
+        hint += f" It would also follow from `{SOURCES[field]}`."
     elif field not in KNOWN and (meant := nearest(field, (*sheet.field_names(), *KNOWN, *ALIASES))):
         hint = f"Did you mean `{meant}`?"
     return Error("name", f"{title(sheet)} has no `{shorten(field)}`.", hint)
-
-
-def title(sheet: Sheet) -> str:
-    return sheet.name or "The sheet in use"
-
-
-def handle(sheet: Sheet) -> str:
-    """How a hint can refer to the character."""
-    return (
-        (sheet.name.lower() if re.fullmatch(r"(?:[^\W\d]+ ){1,4}\d+", sheet.name) else "C")
-        if sheet.original
-        else sheet.key or "me"
-    )
-
-
-def _derived(run: GameRun, sheet: Sheet, field: str) -> Value | Absent:
-    edition = run.play.edition
-    if field in _SAME_STEP:
-        step = raw(run, sheet, _SAME_STEP[field])
-        penalty = abs(figure(run, sheet, "initiative_penalty") or 0) if field == "initiative" else 0
-        return add(run, (step, penalty), (1, -1)) if penalty and isinstance(step, int | Step) else step
-    source, kind = _FROM_VALUE[field]
-    value = figure(run, sheet, source)
-    if value is None:
-        return _DEFAULTS.get(field, ABSENT)
-    found = edition.from_attribute(kind, value)
-    if found is None:
-        message = f"The {edition.name} tables give no `{field}` for {title(sheet)}'s `{source}` of {value}."
-        raise Error("name", message, f"Put it on the sheet: `{handle(sheet)}.{field} = ...`.")
-    return found + (_durability(run, sheet, field) if "circle" in _SOURCES[field] else 0)
-
-
-def _durability(run: GameRun, sheet: Sheet, field: str) -> int:
-    discipline, circle = raw(run, sheet, "discipline"), figure(run, sheet, "circle")
-    row = run.play.edition.table("durability").get(to_name(discipline[:200])) if isinstance(discipline, str) else None
-    if not (row and circle):
-        return 0
-    ranks = [figure(run, sheet, name) for name in ("durability_rank", "durability") if row.get("is_talent")]
-    return int(row[field] * next((rank for rank in ranks if rank is not None), circle))
 
 
 def rating(run: GameRun, sheet: Sheet, field: str) -> Value | Absent:
@@ -256,7 +221,7 @@ def rating(run: GameRun, sheet: Sheet, field: str) -> Value | Absent:
     try:
         return raw(run, sheet, field)
     except Error as error:
-        if error.kind != "name" or field in sheet.field_names():
+        if error.kind != "name" or field in sheet.field_names() or isinstance(error, UnknownArmor):
             raise
     return ABSENT  # an attribute value past the end of the table
 

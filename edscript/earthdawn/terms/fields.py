@@ -23,6 +23,10 @@ RATINGS = ("unconsciousness_rating", "death_rating", "wound_threshold")
 COUNTS = ("damage_taken", "wounds", "karma_points", "recovery_tests", "recovery_used", "wounds_healed_today")
 NUMBERS = frozenset((*STEPS, *ATTRIBUTE_VALUES, *DEFENSES, *ARMORS, *RATINGS, *COUNTS))
 CONDITIONS = ("knocked_down", "harried", "blindsided", "surprised", "aggressive", "defensive")
+WORN_ARMOR = "worn_armor"  # holds the name that `armor = "hide armor"` gives
+NO_ARMOR = "no armor"
+# The fields of each Discipline and its circle.
+DISCIPLINES = (("discipline", "circle"), *((f"discipline_{n}", f"circle_{n}") for n in range(2, 10)))
 WORKED_OUT = ("conscious", "dead")
 KNOWN = NUMBERS | {*CONDITIONS, *WORKED_OUT, "race", "name"}
 

@@ -49,6 +49,12 @@ def add_ability(draft: Draft, key: str, row: Row, subject: str = "Its step") -> 
     step = " + ".join([*parts, "rank", *([str(row["bonus"])] if row.get("bonus") else [])]).replace("+ -", "- ")
     strain = row.get("strain") or "no"
     sentences = [f"{subject} is {step}, for {f'{strain} strain' if is_fixed(row) else 'a strain that varies'}."]
+    if row.get("is_power"):
+        sentences = ["A creature's power, whose step is on its sheet."]
+    if "against" in row:
+        sentences.append(f"It is rolled against {row['against']} defense.")
+        if "against_mark" in row and row["mark"] != "house":
+            draft.rests_on_key(row["against_mark"], f"abilities.{key}.against")
     if action := row.get("action"):
         usual = {"action": "It takes an action.", "no action": "It takes no action."}
         sentences.append(usual.get(action, f"It is a {action.capitalize()} action."))

@@ -1,13 +1,11 @@
 """An edition's tables as grids that fit 80 columns."""
 
-from typing import Any
-
 from edscript.earthdawn.editions.edition import Edition
-from edscript.earthdawn.editions.schema import TABLES
+from edscript.earthdawn.editions.edition import Row as Row
+from edscript.earthdawn.editions.schema import BONUSES, TABLES
 from edscript.lang.values.answers import Grid
 from edscript.screen.rule.draft import Draft
 
-Row = dict[str, Any]
 _HEADINGS = {
     "name": "",
     "min_str": "str",
@@ -27,6 +25,7 @@ _HEADINGS = {
     "journeyman_skill": "j. skill",
     "attribute": "step",
 }
+_SHORT_HEADINGS = {"physical_defense": "pd", "mystic_defense": "md", "social_defense": "sd", "mystic_armor": "ma"}
 _LABELS = {
     "damage": "damage step",
     "min_str": "least Strength",
@@ -38,7 +37,13 @@ _LABELS = {
     "karma_start": "karma at the start",
     "karma_max": "most karma",
 }
-_ONLY_BY_NAME = {"poisons": ("tests", "every"), "abilities": ("bonus", "attacks")}  # for want of room
+# For want of room, these show only in a row's own entry.
+_ONLY_BY_NAME = {
+    "poisons": ("tests", "every"),
+    "abilities": ("bonus", "attacks", "against"),
+    "races": (*BONUSES, "living_armor_only"),
+}
+_NEVER_SHOWN = ("is_talent", "varies", "is_power", "against_mark")
 _SIDE_BY_SIDE = {"carrying": 3, "dispelling": 3, "training": 2, "attribute_costs": 2}
 
 
@@ -53,7 +58,7 @@ def is_fixed(ability: Row) -> bool:
     return not ability.get("varies")
 
 
-def _cell(row: Row, column: str) -> str:
+def _cell(table: str, row: Row, column: str) -> str:
     value = row.get(column)
     if column == "strain" and not is_fixed(row):
         return "varies"
@@ -65,6 +70,8 @@ def _cell(row: Row, column: str) -> str:
         return f"{value}{row['bonus']:+}"
     if column in ("change", "initiative_penalty") and value:
         return f"{value if column == 'change' else -value:+}"
+    if column in BONUSES and table in ("races", "circle_bonuses"):
+        return f"{value:+}"
     return "yes" if value is True else str(value)
 
 
@@ -76,9 +83,7 @@ def _completed(edition: Edition, table: str, key: str, row: Row) -> Row:
 
 def _columns(table: str, rows: list[Row]) -> list[str]:
     columns = [*TABLES[table].checks, "karma_die"]
-    return [
-        column for column in columns if column not in ("is_talent", "varies") and any(column in row for row in rows)
-    ]
+    return [column for column in columns if column not in _NEVER_SHOWN and any(column in row for row in rows)]
 
 
 def note_mark(draft: Draft, table: str, key: str, row: Row, shown_as: str = "") -> None:
@@ -87,29 +92,44 @@ def note_mark(draft: Draft, table: str, key: str, row: Row, shown_as: str = "") 
 
 
 def add_table(draft: Draft, table: str) -> None:
-    rows = {key: _completed(draft.edition, table, key, row) for key, row in draft.edition.table(table).items()}
+    listed = {key: row for key, row in draft.edition.table(table).items() if not row.get("is_power")}
+    rows = {key: _completed(draft.edition, table, key, row) for key, row in listed.items()}
     columns = [each for each in _columns(table, [*rows.values()]) if each not in _ONLY_BY_NAME.get(table, ())]
     is_mixed = len({row["mark"] for row in rows.values()}) > 1
     first_with_mark: dict[str, str] = {}
     lines = []
     for key, row in rows.items():
-        cells = [_cell(row, column) for column in columns]
+        cells = [_cell(table, row, column) for column in columns]
         if is_mixed and row["mark"] != "A":
             cells[0] += f" ({row['mark']})"
         lines.append(cells)
         # A key such as `from_4` cannot be guessed from the grid, so a real one stands for them all.
         note_mark(draft, table, key, row, "NAME" if "name" in columns else first_with_mark.setdefault(row["mark"], key))
-    headings = [_HEADINGS.get(column, column.replace("_", " ")) for column in columns]
+    shorter = _SHORT_HEADINGS if table == "circle_bonuses" else _HEADINGS
+    headings = [shorter.get(column, column.replace("_", " ")) for column in columns]
     height = -(-len(lines) // _SIDE_BY_SIDE.get(table, 1))
     folded = [[cell for line in lines[at::height] for cell in line] for at in range(height)]
     headings *= len(folded[0]) // len(headings)
     draft.blocks.append(Grid([headings, *(line + [""] * (len(headings) - len(line)) for line in folded)]))
 
 
+def add_circle_bonuses(draft: Draft, discipline: str) -> None:
+    rows = dict(sorted(draft.edition.circle_bonuses(discipline).items(), key=lambda each: each[1]["circle"]))
+    if not rows:
+        return
+    lines = []
+    for key, row in rows.items():
+        bonuses = [f"{row[field]:+} {field.replace('_', ' ')}" for field in BONUSES if field in row]
+        lines.append([f"circle {row['circle']}", ", ".join(bonuses)])
+        note_mark(draft, "circle_bonuses", key, row, next(iter(rows)))
+    opening = "These are the circle bonuses that were found for it. For each figure, the highest that is reached holds:"
+    draft.blocks += [opening, Grid(lines)]
+
+
 def add_row(draft: Draft, table: str, key: str) -> None:
     row = _completed(draft.edition, table, key, draft.edition.table(table)[key])
     columns = [column for column in _columns(table, [row]) if column != "name"]
     draft.blocks.append(
-        Grid([[_LABELS.get(column, column.replace("_", " ")), _cell(row, column)] for column in columns])
+        Grid([[_LABELS.get(column, column.replace("_", " ")), _cell(table, row, column)] for column in columns])
     )
     note_mark(draft, table, key, row)

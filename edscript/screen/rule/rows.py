@@ -2,10 +2,11 @@
 
 from edscript.base.text import quoted
 from edscript.earthdawn.editions.reading import built_in
+from edscript.earthdawn.editions.schema import BONUSES
 from edscript.earthdawn.model.run import GameRun
 from edscript.screen.rule.draft import Draft, base_of
 from edscript.screen.rule.entries import add_ability, add_notes, missing_entry, staged
-from edscript.screen.rule.grids import Row, add_row, is_fixed, name_of
+from edscript.screen.rule.grids import Row, add_circle_bonuses, add_row, is_fixed, name_of
 from edscript.screen.rule.index import Place, index_of
 from edscript.screen.rule.quoting import Quote, add_quote, quotes
 from edscript.screen.rule.topics import topic_file
@@ -16,7 +17,10 @@ _OVERVIEWS = {"abilities": "talents", "poisons": "poison"}  # the entry with the
 def _talent_example(key: str, row: Row, name: str, quote: Quote | None) -> str:
     said = topic_file("named").get(name, {})
     sheet = [f"{row['attribute']} = 7"] if "attribute" in row else []
-    sheet += [f"{key} = rank(4)", *(["karma_points = 5"] if row.get("karma") else [])]
+    sheet += [
+        f"{key} = {12 if row.get('is_power') else 'rank(4)'}",
+        *(["karma_points = 5"] if row.get("karma") else []),
+    ]
     foe = "pd = 7"
     if quote is None:
         sentence = f"test thag.{key} vs 9"
@@ -60,7 +64,7 @@ def _example(run: GameRun, table: str, key: str, row: Row) -> str:
         said = f"throws {words} at ork" if row["kind"] == "throwing" else f"{verb} with {words}"
         return staged(f"thag {said}", "dex = 7; str = 6")
     if table == "armor":
-        return staged("thag takes 12", f"armor = {row['physical_armor']}; mystic_armor = {row.get('mystic_armor', 0)}")
+        return staged("thag takes 12", f"armor = {quoted(name_of(row).lower())}")
     if table == "durability":
         return staged("thag.death_rating", f"tou = attribute(16); discipline = {quoted(key)}; circle = 3")
     if table == "poisons" and base_of(run.play.edition) == "4e" and row["mark"] != "house":
@@ -72,6 +76,8 @@ def _remark(table: str, row: Row) -> str:
     if table == "durability":
         each = "rank of the Durability talent" if row.get("is_talent") else "circle"
         return f"A Discipline. For each {each}, it adds to the health ratings:"
+    if table == "races" and not BONUSES.keys().isdisjoint(row):
+        return "Its bonuses go to the figures that a sheet leaves out."
     if table == "weapons":
         adds = "Its damage step is added to the Strength step." if "damage" in row else "It has no damage step."
         return adds + (" Ranges are in yards." if "short_range" in row else "")
@@ -98,6 +104,8 @@ def row_entry(run: GameRun, name: str, place: Place) -> Draft:
     else:
         draft.blocks += filter(None, [_remark(table, row)])
         add_row(draft, table, key)
+        if table == "durability":
+            add_circle_bonuses(draft, key)
         add_notes(draft, name, topic_file("named").get(name, {}))
     draft.example = draft.example or _example(run, table, key, row)
     # A talent such as Enhanced Matrix is also the subject of a written entry.
