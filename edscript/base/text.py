@@ -13,21 +13,22 @@ from edscript.base.limits import Limits, exceeded
 from edscript.base.markup import printable
 
 _PIECE = 65_536
-# Any script or sheet in UTF-16 has zero bytes. Without that sign, short texts such as `d6+d8` are taken for it.
-_NARROW, _WIDE = ["utf_8", "utf_16", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be"]
 
 
 def decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes  # slow to import, and many runs read no file
+    """The text of a file that somebody saved. The package's own files are UTF-8, and are read without this."""
+    import logging
 
-    # No threshold, since scripts and tables look like noise to it; no trust in an encoding that the text names.
-    best = from_bytes(
-        data, cp_isolation=_WIDE if b"\0" in data else _NARROW, threshold=float("inf"), preemptive_behaviour=False
-    ).best()
-    if best is None or "\0" in str(best):
+    from bs4.dammit import UnicodeDammit  # slow to import, and many runs read no file
+
+    # The library logs a warning for an empty file and for one that is no text, and that would reach stderr.
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text or (text and decoded.contains_replacement_characters):
         hint = "Save it as plain text in UTF-8, or a spreadsheet as CSV or .xlsx."
         raise Error("file", f"{name} is not a text file.", hint)
-    return str(best).lstrip("\ufeff").rstrip("\x1a")
+    return text.lstrip("\ufeff").rstrip("\x1a")
 
 
 def read_source(path: str, limits: Limits, name: str | None = None, *, streams: bool = False) -> Source:
