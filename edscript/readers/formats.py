@@ -8,10 +8,10 @@ from edscript.base.errors import Error, Source
 from edscript.readers.draft import Drafts, Found, Warn
 from edscript.readers.editor_xml import read_xml
 from edscript.readers.nested import read_json, read_toml_sheets
-from edscript.readers.pasted.spell_text import has_spell_labels
-from edscript.readers.pasted.stat_block import read_stat_blocks
 from edscript.readers.spell_parts import WrittenSpell
+from edscript.readers.spell_text import has_spell_labels
 from edscript.readers.spreadsheet import is_spreadsheet, read_csv
+from edscript.readers.stat_block import read_stat_blocks
 from edscript.readers.workbook import as_csv
 
 Reader = Callable[[Source, Drafts], None]

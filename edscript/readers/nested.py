@@ -10,7 +10,7 @@ from edscript.base.text import key_span, read_toml
 from edscript.earthdawn.sheets.known import KNOWN, NUMBERS
 from edscript.readers.draft import Drafts, edition_named, listed
 from edscript.readers.labels import field_for
-from edscript.readers.pasted.stat_fields import read_texts
+from edscript.readers.stat_fields import read_texts
 
 _GROUPS = frozenset(
     (

@@ -15,8 +15,8 @@ from edscript.earthdawn.sheets.cells import NONE_WORDS
 from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN
 from edscript.readers.draft import Draft, Drafts, Where
 from edscript.readers.labels import abbreviated, field_for
-from edscript.readers.pasted.stat_fields import read_texts
 from edscript.readers.spell_parts import is_spell, part_for
+from edscript.readers.stat_fields import read_texts
 
 _DELIMITERS = ",;\t|"
 _NAME_LABELS = ("name", "character_name", "character", "creature", "npc", "charakter")

@@ -6,9 +6,9 @@ from edscript.base.errors import nearest, shorten
 from edscript.earthdawn.sheets.known import ARMORS, ATTRIBUTE_VALUES, DEFENSES, NUMBERS, RATINGS, field_name
 from edscript.readers.draft import Draft, Drafts, Remark, Where
 from edscript.readers.labels import LABELS, known_field, letters
-from edscript.readers.pasted.stat_lines import BY_RATING, DICE, STEP, Line, Pair, tidy
-from edscript.readers.pasted.stat_lists import read_list
-from edscript.readers.pasted.stat_pairs import TIMES, VALUE, read_pairs
+from edscript.readers.stat_lines import BY_RATING, DICE, STEP, Line, Pair, tidy
+from edscript.readers.stat_lists import read_list
+from edscript.readers.stat_pairs import TIMES, VALUE, read_pairs
 
 AS_PAIRS = "Figures are read as `Label: value`."
 _TO_COMPARE = [label for label, field in LABELS.items() if field not in ATTRIBUTE_VALUES]

@@ -5,7 +5,7 @@ import re
 from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN, field_name
 from edscript.readers.draft import Where
 from edscript.readers.labels import known_field, letters
-from edscript.readers.pasted.stat_lines import BY_RATING, DICE, PLAIN_POWER, RANK, STEP, Pair
+from edscript.readers.stat_lines import BY_RATING, DICE, PLAIN_POWER, RANK, STEP, Pair
 
 _NUMBER = rf"(?:{BY_RATING}|{RANK}|\d{{1,4}})"
 _ITEM = re.compile(

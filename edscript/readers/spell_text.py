@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from edscript.base.errors import Source, shorten
 from edscript.readers.draft import Drafts
-from edscript.readers.pasted.stat_lists import is_title
 from edscript.readers.spell_parts import LABELS, WrittenSpell, is_spell, part_for
+from edscript.readers.stat_lists import is_title
 
 _ANY_LABEL = "|".join(label.replace(" ", " ?") for label in sorted(LABELS, key=len, reverse=True))
 # Pasting loses spaces, as in `Threads: NoneWeaving: 5`, so a capital may also begin a label.

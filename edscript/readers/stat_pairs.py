@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from edscript.earthdawn.sheets.known import ALIASES, ATTRIBUTES, NUMBERS, canonical
 from edscript.readers.draft import Where
 from edscript.readers.labels import LABELS, abbreviated, known_field, letters
-from edscript.readers.pasted.stat_lines import (
+from edscript.readers.stat_lines import (
     BY_RATING,
     DICE,
     LIST_LABEL,
@@ -16,7 +16,7 @@ from edscript.readers.pasted.stat_lines import (
     Line,
     Pair,
 )
-from edscript.readers.pasted.stat_lists import begins_list, read_list
+from edscript.readers.stat_lists import begins_list, read_list
 
 VALUE = re.compile(
     rf"(?:{BY_RATING}|{DICE}|[-+–−]?\d+(?:[,.]\d+)*+(?: ?/ ?{DICE}| ?\( ?{DICE} ?\))?|attribute\(\d+\)"

@@ -8,11 +8,11 @@ from edscript.base.errors import Source, shorten
 from edscript.earthdawn.sheets.known import ATTRIBUTES, NUMBERS, field_name
 from edscript.readers.draft import Drafts, edition_named
 from edscript.readers.labels import known_field, letters
-from edscript.readers.pasted.spell_text import read_spells
-from edscript.readers.pasted.stat_fields import AS_PAIRS, Block
-from edscript.readers.pasted.stat_lines import Line, Pair, read_lines, tidy
-from edscript.readers.pasted.stat_lists import is_title
-from edscript.readers.pasted.stat_pairs import VALUE, known_ending, read_pairs
+from edscript.readers.spell_text import read_spells
+from edscript.readers.stat_fields import AS_PAIRS, Block
+from edscript.readers.stat_lines import Line, Pair, read_lines, tidy
+from edscript.readers.stat_lists import is_title
+from edscript.readers.stat_pairs import VALUE, known_ending, read_pairs
 
 _LIST_HEADINGS = ("powers", "special_powers", "special_maneuvers")
 _HEADINGS = frozenset(
