@@ -2,20 +2,21 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from edscript.base.errors import Error, Source, Span, nearest, shorten
-from edscript.base.text import some_of
+from edscript.base.text import some_of, to_name
 from edscript.earthdawn.sheets.cells import DATE_HINT, SPIRIT_RATING, is_date, read_cell
 from edscript.earthdawn.sheets.formula import mentions
-from edscript.earthdawn.sheets.known import ALIASES, KNOWN, MISTAKEN_FOR, NUMBERS
+from edscript.earthdawn.sheets.known import ALIASES, KNOWN, MISTAKEN_FOR
 from edscript.lang.values.sheet import Formula
-from edscript.readers.labels import abbreviated, field_for
-from edscript.readers.spell_parts import WrittenSpell, is_spell, part_for
+from edscript.readers.labels import STAT_BLOCK_LABELS, abbreviated, field_for, meanings
+from edscript.readers.spell_parts import WrittenSpell, spell_parts
 
 Warn = Callable[[Error], None]
-Where = Callable[[], Span]  # finding a place can be slow, so it waits until there is a mistake
+Where = Callable[[], Span]  # Finding a place can be slow, so it waits until there is a mistake.
 
 _MOST_WARNINGS = 20
 _MOST_MISTAKES = 50
@@ -42,11 +43,12 @@ def edition_named(text: object) -> str | None:
 
 
 class Weapon(NamedTuple):
-    """One whose kind the file states."""
+    """A weapon whose kind the file states."""
 
     field: str
     step: int
     is_close: bool
+    is_used: bool
 
 
 class Found(NamedTuple):
@@ -55,7 +57,7 @@ class Found(NamedTuple):
     title: str
     fields: dict[str, object]
     span: Span
-    edition: str | None = None  # the one that its file states
+    edition: str | None = None  # This is the one that its file states.
     weapons: tuple[Weapon, ...] = ()
 
 
@@ -76,6 +78,7 @@ class Draft:
         self.edition: str | None = None
         self.cells: dict[str, tuple[object, Where]] = {}
         self.weapons: list[Weapon] = []
+        self.talents: set[str] = set()  # These fields stood under `Talents` or `Skills`.
         self.mistakes: list[Problem] = []
         self.unread: dict[str, Problem] = {}
 
@@ -106,18 +109,6 @@ class Draft:
             )
             self.leave_out(field, message, "Keep one of them, or rename the other.", where)
 
-    def as_spell(self) -> WrittenSpell | None:
-        """A row or an object may be a spell, and not a character."""
-        if not NUMBERS.isdisjoint(self.cells.keys() - {"damage"}):
-            return None
-        texts = {field: "" if value is None else str(value) for field, (value, _) in self.cells.items()}
-        parts = {part: text for field, text in texts.items() if (part := part_for(field))}
-        if not is_spell(parts):
-            return None
-        others = [f"{field}: {text}." for field, text in texts.items() if not part_for(field)]
-        parts["description"] = " ".join([parts.get("description", ""), *others])
-        return WrittenSpell(self.title or parts.get("name", ""), self.span, parts)
-
 
 class Drafts:
     """The characters and the spells of one file."""
@@ -126,10 +117,12 @@ class Drafts:
         self.source = source
         self.all: list[Draft] = []
         self.spells: list[WrittenSpell] = []
-        self.edition: str | None = None  # of all that state none
+        self.edition: str | None = None  # It holds for the characters that state none.
+        self.file_title = os.path.splitext(os.path.basename(source.name))[0].strip("<>")
         self._warn = warn
         self._warnings = 0
         self._compared: set[str] = set()
+        self._explained: set[str] = set()
 
     def begin(self, span: Span, title: str = "") -> Draft:
         self.all.append(Draft(title, span))
@@ -140,11 +133,26 @@ class Drafts:
         if self._warnings <= _MOST_WARNINGS:
             self._warn(Error("file", message, hint, where()))
 
+    def spelt_out(self, label: str, taken: set[str], where: Where) -> str:
+        """The field that a heading or a key such as `Phys. Def.` means, unless another one has taken that field."""
+        field = abbreviated(label)
+        if not field or field in taken:
+            return label
+        taken.add(field)
+        self.say_how_read(label, field, where)
+        return field
+
+    def say_how_read(self, label: str, field: str, where: Where) -> None:
+        """It is said once for a file, since a bestiary repeats its labels."""
+        if label not in self._explained:
+            self._explained.add(label)
+            self.warn(f"The label {label!r} is read as `{field}`.", None, where)
+
     def finish(self) -> list[Found]:
-        unnamed = os.path.splitext(os.path.basename(self.source.name))[0].strip("<>")
-        characters = self._without_spells()
+        characters = [*self._without_spells()]
+        self._number_namesakes(characters)
         records = [
-            Found(draft.title or unnamed, self._fields(draft), draft.span, self._edition(draft), tuple(draft.weapons))
+            Found(draft.title, self._fields(draft), draft.span, self._edition(draft), tuple(draft.weapons))
             for draft in characters
         ]
         if self._warnings > _MOST_WARNINGS:
@@ -162,14 +170,28 @@ class Drafts:
             self._warn(Error("file", f"{len(unread) - _MOST_MISTAKES:,} more fields cannot be read, and are left out."))
         return records
 
-    def _without_spells(self) -> list[Draft]:
-        characters = []
+    def _without_spells(self) -> Iterator[Draft]:
         for draft in self.all:
-            if spell := draft.as_spell():
-                self.spells.append(spell)
+            if parts := spell_parts({field: value for field, (value, _) in draft.cells.items()}):
+                self.spells.append(WrittenSpell(draft.title or parts.get("name", ""), draft.span, parts))
             else:
-                characters.append(draft)
-        return characters
+                draft.title = draft.title or self.file_title
+                yield draft
+
+    def _number_namesakes(self, characters: list[Draft]) -> None:
+        """The second `Wolf` becomes `Wolf 2`, or `Wolf 3` if the file has a `Wolf 2` of its own."""
+        names = [to_name(draft.title) or "unnamed" for draft in characters]
+        taken, counts, renamed = set(names), Counter[str](), []
+        for draft, name in zip(characters, names, strict=True):
+            counts[name] += 1
+            while counts[name] > 1 and f"{name}_{counts[name]}" in taken:
+                counts[name] += 1
+            if counts[name] > 1:
+                draft.title = f"{draft.title if name != 'unnamed' else 'Unnamed'} {counts[name]}"
+                renamed.append(draft)
+        if renamed:
+            message = f"A name that comes again gets a number: {listed([draft.title for draft in renamed])}."
+            self._warn(Error("file", message, "To choose another name, change it in the file.", renamed[0].span))
 
     def _edition(self, draft: Draft) -> str | None:
         stated = (edition_named(draft.cells[field][0]) for field in ("edition", "ruleset") if field in draft.cells)
@@ -213,7 +235,8 @@ class Drafts:
             self.warn(f"`{field}` is kept as the text {value!r}.", hint, where)
         if field not in self._compared and len(self._compared) < _MOST_LABELS_COMPARED:
             self._compared.add(field)
-            meant = MISTAKEN_FOR.get(field) or abbreviated(field) or nearest(field, _LONG_NAMES, 0.88)
+            meant = MISTAKEN_FOR.get(field) or STAT_BLOCK_LABELS.get(field) or "` or `".join(meanings(field))
+            meant = meant or nearest(field, _LONG_NAMES, 0.88) or ""
             if meant and not field.endswith(("_rank", "_note")):
                 self.warn(f"The rules do not read `{field}`.", f"Did you mean `{meant}`?", where)
 

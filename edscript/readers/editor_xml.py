@@ -83,7 +83,7 @@ class _Character:
         self.draft = drafts.begin(root.where(), root.name)
         self.warn = drafts.warn
         self.spells = drafts.spells
-        self.magicians: dict[Element, None] = {}  # the disciplines that have spells
+        self.magicians: dict[Element, None] = {}  # These disciplines have spells.
         self.defenses: dict[str, tuple[int, Element]] = {}
         self.abilities: dict[str, tuple[int, Element]] = {}
         self.weapons: dict[str, tuple[int, Element]] = {}
@@ -123,9 +123,8 @@ class _Character:
                 self.read(element)
 
     def _leave_out(self, element: Element) -> None:
-        self.left_out[_NOUNS.get(element.tag, "talent" if "TALENT" in element.tag else element.tag.lower())] += [
-            element
-        ]
+        noun = _NOUNS.get(element.tag, "talent" if "TALENT" in element.tag else element.tag.lower())
+        self.left_out[noun].append(element)
 
     def _number(self, element: Element, attribute: str) -> int | None:
         text = element.attributes.get(attribute, "").strip()
@@ -171,7 +170,7 @@ class _Character:
         limitation = element.attributes.get("limitation") or " ".join(
             "".join(each.texts) for each in element.named("LIMITATION")
         )
-        step = self._number(element.named("RANK")[0], "step") or None  # 0 is a step that was never worked out
+        step = self._number(element.named("RANK")[0], "step") or None  # A step of 0 was never worked out.
         self._keep_higher(self.abilities, f"{element.name} {limitation}", step, element)
         for knack in element.named("KNACK"):
             self._leave_out(knack)
@@ -182,7 +181,7 @@ class _Character:
         field = field_name(label[:180])
         if step is None:
             self._leave_out(element)
-        elif field not in found or step > found[field][0]:
+        elif field not in found or (_is_used(element), step) > (_is_used(found[field][1]), found[field][0]):
             found[field] = step, element
 
     def finish(self) -> None:
@@ -206,7 +205,7 @@ class _Character:
             field = self._free_name(label, "weapon", element)
             self.draft.add(field, step, element.where)
             is_close = element.attributes.get("kind", "melee").lower().startswith("melee")
-            self.draft.weapons.append(Weapon(field, step, is_close))
+            self.draft.weapons.append(Weapon(field, step, is_close, _is_used(element)))
         self._choose_thread_weaving()
 
     def _choose_thread_weaving(self) -> None:
@@ -255,6 +254,10 @@ class _Character:
             field = f"{field}_{kind}".lstrip("_")
             self.warn(f"A {kind}'s name is empty or taken, so it is read as `{field}`.", None, element.where)
         return field
+
+
+def _is_used(element: Element) -> bool:
+    return element.attributes.get("used", "").strip().lower() not in ("no", "false", "0")
 
 
 def _what(element: Element) -> str:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable
 
 from edscript.base.errors import Error, Source
-from edscript.readers.draft import Drafts, Found, Warn
+from edscript.earthdawn.sheets.known import KNOWN
+from edscript.readers.draft import Drafts, Found, Warn, listed
 from edscript.readers.editor_xml import read_xml
 from edscript.readers.nested import read_json, read_toml_sheets
 from edscript.readers.spell_parts import WrittenSpell
-from edscript.readers.spell_text import has_spell_labels
+from edscript.readers.splitter import HTML_TAG
 from edscript.readers.spreadsheet import is_spreadsheet, read_csv
 from edscript.readers.stat_block import read_stat_blocks
 from edscript.readers.workbook import as_csv
@@ -25,17 +26,21 @@ _BY_EXTENSION: dict[str, Reader] = {
 _DOCUMENTS = {"{\\rtf": "RTF", "%PDF-": "PDF"}
 # A line in brackets may also be a picture's caption, so a key must follow it.
 _TOML = re.compile(r"""(?:\[.*+\s++)++(?:[\w.-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+=|[\w"' -]++=""")
+# A pasted spell has this, and the header of a table does not.
+_SPELL_PAIR = re.compile(r"(?im)(?:threads?|fäden)(?:[ *_\xa0]{0,4}:|\t(?:\d+|none)(?:$|\t[^\W\d]))")
 
 
 def _by_content(source: Source) -> Reader:
     start = re.sub(r"(?m)^[ \t]*#.*", "", source.text[:20_000]).lstrip()
-    if start.startswith("<"):
+    if start.startswith("<") and not re.match(rf"(?:<!--[^<>]*-->\s*)*+(?:{HTML_TAG}|[^<])", start):
         return read_xml
     if re.match(r"\{|\[\s*[{\]]", start):
         return read_json
     if _TOML.match(start) and not start.lower().startswith("sep="):
         return read_toml_sheets
-    return read_csv if is_spreadsheet(source) and not has_spell_labels(source) else read_stat_blocks
+    # A Markdown table without a name in it is part of a stat block, whose name stands above it.
+    is_pasted = _SPELL_PAIR.search(start) or (re.search(r"(?m)^\|", start) and not re.search(r"(?i)\|\W*name\b", start))
+    return read_csv if not is_pasted and is_spreadsheet(source) else read_stat_blocks
 
 
 def read_records(source: Source, warn: Warn) -> tuple[list[Found], list[WrittenSpell]]:
@@ -52,4 +57,15 @@ def read_records(source: Source, warn: Warn) -> tuple[list[Found], list[WrittenS
         reader(source, drafts)
     except RecursionError:
         raise Error("file", f"{source.name} is nested too deeply.", "Flatten it.", source.line(1)) from None
-    return drafts.finish(), drafts.spells
+    records = drafts.finish()
+    empty = [record for record in records if not _has_figures(record)] if reader is not read_xml else []
+    if len(empty) == len(records) and not drafts.spells:
+        return [], []
+    if empty:
+        warn(Error("file", f"These have no figures: {listed([each.title for each in empty])}.", None, empty[0].span))
+    return records, drafts.spells
+
+
+def _has_figures(record: Found) -> bool:
+    """Any JSON object or table can be read as names with texts, and that makes no character."""
+    return any(field in KNOWN or not isinstance(value, str | list | None) for field, value in record.fields.items())

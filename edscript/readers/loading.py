@@ -107,24 +107,26 @@ def _from_data(run: GameRun, source: Source) -> Contents:
             hint = f"Choose it first, with `--edition {record.edition}` or `edition {record.edition}`."
             run.warn(Error("file", message, hint, record.span))
         name = character_name(record.title, run.registry.words.reserved)
-        if name in sheets:
-            raise named_twice(name, record.span)
         _choose_weapon(run, record)
         sheets[name] = from_record(run, name, record)
     return Contents(sheets, [*compile_spells(run, spells)])
 
 
 def _choose_weapon(run: GameRun, record: "Found") -> None:
-    """`attacks` finds the weapons of the edition's table by itself. Another, such as a German one, must be named."""
-    close = [weapon for weapon in record.weapons if weapon.is_close]
-    if not close or "weapon" in record.fields:
+    """`attacks` takes the best weapon that the edition's table knows. Where that is the wrong one, `weapon` says so."""
+    table = {name.replace("_", "") for name in run.play.edition.table("weapons")}
+    known = [weapon for weapon in record.weapons if weapon.field.replace("_", "") in table]
+    used = sorted((weapon for weapon in record.weapons if weapon.is_used), key=lambda each: (each.is_close, each.step))
+    is_unused_chosen = any(
+        not any(other.is_close == weapon.is_close and other.step > weapon.step for other in used if other in known)
+        for weapon in known
+        if not weapon.is_used
+    )
+    if "weapon" in record.fields or not (is_unused_chosen or (used and used[-1].is_close and used[-1] not in known)):
         return
-    best = max(close, key=lambda weapon: weapon.step)
-    if best.field.replace("_", "") in (name.replace("_", "") for name in run.play.edition.table("weapons")):
-        return
-    record.fields["weapon"] = best.field
-    if ranged := [weapon.field for weapon in record.weapons if not weapon.is_close]:
-        message = f"An attack that names no weapon uses `{best.field}`, at range too."
+    best = record.fields["weapon"] = used[-1].field if used else "unarmed"
+    if ranged := [weapon.field for weapon in reversed(used) if not weapon.is_close and weapon.field != best]:
+        message = f"An attack that names no weapon uses `{best}`, at range too."
         run.warn(Error("file", message, f"For a shot, say `shoots ... with {ranged[0]}`.", record.span))
 
 

@@ -5,28 +5,38 @@ import re
 from edscript.base.errors import shorten
 from edscript.base.markup import printable
 from edscript.base.text import quoted
-from edscript.readers.spell_parts import WrittenSpell
+from edscript.readers.spell_parts import MAGICIANS, WrittenSpell, circle_in, part_for
+from edscript.readers.splitter import find_spell_label, split_pairs
 
-_REMARK = r"(?: ?\*| ?\((?:ritual; )?(?:see|s\.|siehe) (?:text|below|description)\)|[,;] (?:see|siehe) text)"
+_REMARK = (
+    r"(?: ?\*| ?\((?:ritual; )?(?:(?:see|s\.|siehe) (?:text|below|description)|special)\)"
+    r"|[,;] (?:see|siehe) text)"
+)
 _FIGURE = re.compile(rf"(?i)(?P<figure>.*?)(?P<remark>{_REMARK})?\.?")
 _NOTHING = re.compile(r"(?i)none|n/?a|keine?|entfällt|-")
-_WEAVING = re.compile(r"(?i)(\d\d?|n/?a|none|-)(?: ?/ ?(?:\d\d?|n/?a|-)| ?[\[(]\d\d?[\])])?")  # then reattuning
+_WEAVING = re.compile(r"(?i)(\d\d?|n/?a|none|-)(?: ?/ ?(?:\d\d?|n/?a|-)| ?[\[(]\d\d?[\])])?")  # Reattuning is second.
 _DEFENSE = re.compile(
     r"(?i)(?:t[ms]d|mvz?|(?:the )?(?:target\W?s? )?(?:mystic|spell) defen[sc]e(?: of (?:the )?target)?"
     r"|(?:mystische verteidigung|magische widerstandskraft)(?: des ziels)?)(?: \((?:t[ms]d|mvz?)\))?"
 )
 _WILL = r"will?f?|will ?power|will ?force|willenskraft|willensstärke"
+_CIRCLE = rf"(?:(?P<discipline>{MAGICIANS}) )?circle(?= ?[-+/]|$)"
 _STEP = re.compile(
-    rf"(?i)(?:(?:{_WILL})(?: step)?(?: ?(?P<sign>[-+]) ?(?P<bonus>\d\d?)(?: steps?)?)?"
+    rf"(?i)(?:(?:(?:{_WILL})(?: step)?|(?P<circle>{_CIRCLE}))(?: ?(?P<sign>[-+]) ?(?P<bonus>\d\d?)(?: steps?)?)?"
     r"|(?:step|stufe) (?P<step>[1-9]\d?)(?: ?/ ?\d?[dw]\d+(?: ?\+ ?\d?[dw]\d+){0,4})?)"
-    r"(?: ?/ ?(?P<armor>physical|physisch|mystic(?:al)?|mystisch|n/?a)(?: armou?r| damage)?)?"
+    r"(?: ?/ ?(?P<armor>physical|physisch|mystic(?:al)?|mystisch|n/?a|none)(?: armou?r| damage)?)?"
     rf"(?P<rest>{_REMARK}?\.?$|(?: and| und|[;.]) (?=\S)|, (?=\D))"
 )
-_LIKE_A_STEP = re.compile(rf"(?i)^(?:{_WILL})\b|\b(?:step|stufe) \d|/ ?(?:physi|mysti|na\b)")
-_MORE_EFFECT = re.compile(
-    r"(?i)(?:increased? (?:effect|damage)|wirkung verstärken|schaden erhöhen) ?"
-    r"\((?:wirkungsstufe )?\+ ?(\d)(?: (?:effect|damage))?(?: steps?| (?:wirkungs)?stufen?)?\)"
+_LIKE_A_STEP = re.compile(
+    rf"(?i)^(?:{_WILL}|(?:(?:{MAGICIANS}) )?circle(?! of))(?![a-z])|\b(?:step|stufe) \d|/ ?(?:physi|mysti|na\b)"
 )
+# Copying from a book often loses the plus sign, which "increase" makes up for.
+_MORE_EFFECT = re.compile(
+    r"(?i)(?:increased? (?:effect|damage)(?: steps?)?|wirkung verstärken|schaden erhöhen) ?"
+    r"\((?:wirkungsstufe )?\+? ?(\d)(?: to)?(?: (?:effect|damage))?(?: steps?| (?:wirkungs)?stufen?)?\)"
+)
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d])- (?!(?:and|or|to|und|oder) )(?=[a-z])")  # `Ef- fect`
+_AFTER_OPTIONS = re.compile(r"(?<=\))\.? (?=[A-Z][^(]{40}|[A-Z][^(]*$)")
 _AGAINST = {"p": "", "m": " against mystic", "n": " ignoring armor"}
 _INSTANT = re.compile(r"(?i)instant(?:aneous)?|sofort|1 (?:round|rnd|runde)")
 _LASTING = re.compile(r"(?i)\b(?:ran[kg]|r|min\w*|hours?|hr|days?|months?|years?|stunden?|tage?|monate?|jahre?)\b")
@@ -56,6 +66,7 @@ ONLY_TEXT = "have an effect that is not understood, so it is shown and not rolle
 REMARKED = "have a figure that their text may change"
 NO_DIFFICULTY = "give no casting difficulty, so it is the target's mystic defense"
 NO_CIRCLE = "have a circle that is not understood, so it is left out"
+RUN_ON = "have another spell in their text, which is not loaded and may be mixed up with their figures"
 NO_EXTRAS = "do not say what extra successes and threads give, so nothing is added for them"
 
 
@@ -64,16 +75,30 @@ class SpellBlock:
         self.name = name
         self.spell = spell
         self.title = shorten(" ".join(spell.title.split()), 100)
-        self.parts = {
-            part: " ".join(text[: 2 * _LONGEST_PART].split()).rstrip(",; ") for part, text in spell.parts.items()
-        }
-        self.doubts: list[str] = []  # of the kinds above
-        self.unread: dict[str, str] = {}  # the figures that the gamemaster must give, each with its message
+        self.doubts: list[str] = []  # Each is one of the texts above.
+        self.parts = self._all_parts()
+        self.unread: dict[str, str] = {}  # The gamemaster must give these figures. Each has its message.
         self._figures: dict[str, str] = {}
         self._body: list[str] = []
         self._remarks: list[str] = []
         self._read_figures()
         self._read_effect()
+
+    def _all_parts(self) -> dict[str, str]:
+        """A part may hide in the text of another, as `Success Levels:` does at the end of a description."""
+        parts = {part: _BROKEN_WORD.sub("", " ".join(text.split())) for part, text in self.spell.parts.items()}
+        for part, text in [*parts.items()]:
+            # Prose may hold a `Range:` or an `Effect:` of its own, such as that of a summoned creature.
+            wanted = ("successes", "extra_threads") if part == "description" else _TITLES
+            for label, value in split_pairs(text, lambda _, text: find_spell_label("", text))[1]:
+                hidden = part_for(label) or ""
+                if hidden == "weaving" and part == "description":
+                    self.doubts.append(RUN_ON)
+                    break
+                if value and hidden in wanted and not parts.get(hidden):
+                    parts[hidden] = _AFTER_OPTIONS.split(value, maxsplit=1)[0]
+                    parts[part] = " ".join(parts[part].replace(f"{label}: {parts[hidden]}", "", 1).split())
+        return {part: text[: 2 * _LONGEST_PART].rstrip(",; ") for part, text in parts.items()}
 
     def _figure(self, part: str) -> str:
         """Without a `(see text)`, which is passed on to the gamemaster."""
@@ -81,10 +106,11 @@ class SpellBlock:
         assert found
         if found["remark"] and found["figure"]:
             self._remarks.append(part)
-        return found["figure"].removesuffix(".0")  # as a spreadsheet may save a whole number
+        return found["figure"].removesuffix(".0")  # A spreadsheet may save a whole number so.
 
     def _read_figures(self) -> None:
         circle = self._figure("circle")
+        circle = circle_in(f"{circle} circle") or circle  # It may be `Third`, `3rd` or `Circle 3`.
         if _is_number(circle):
             self._figures["circle"] = str(int(circle))
         elif circle:
@@ -137,7 +163,7 @@ class SpellBlock:
             told.append("effect")
         if not _INSTANT.fullmatch(self.parts.get("duration", "")):
             told.append("duration")
-        if self.parts.get("area") != "s. text":  # which the editor writes for every spell without one
+        if self.parts.get("area", "").lower() not in ("s. text", "none"):  # The editor writes the first for no area.
             told.append("area")
         if text := self._listed(told):
             self._body.append(f"tell({quoted(f'{self.title}. {text}')})")
@@ -145,7 +171,9 @@ class SpellBlock:
         self._tell_extras("extra_threads", "extra_threads", is_rolled=bool(found))
 
     def _roll(self, found: re.Match[str]) -> None:
-        step = f"step {int(found['step'])}" if found["step"] else "power"
+        step = f"step {int(found['step'])}" if found["step"] else "me.circle" if found["circle"] else "power"
+        if found["discipline"]:  # With several disciplines, `circle` may be that of another.
+            step = f'(if has(me, "circle_2") {{ me.{found["discipline"].lower()}_circle }} else {{ me.circle }})'
         if found["bonus"]:
             step += f" {found['sign']} {int(found['bonus'])}"
         for count, part in (("extra", "successes"), ("extra_threads", "extra_threads")):
@@ -164,10 +192,10 @@ class SpellBlock:
         lasts = bool(_LASTING.search(self.parts.get("duration", "")))
         undealt = [roll, f"tell({quoted('It is dealt to nobody yet. ' + self._listed(['effect']))})"]
         if lasts and (needs_no_foe or reach.startswith(("touch", "berührung"))):
-            # Such as burning fists, or a trap: whom it is cast on may not be whom it hurts.
+            # Whom it is cast on may not be whom it hurts, as with burning fists or a trap.
             self.doubts.append(LATER)
             self._body += undealt
-        elif needs_no_foe:  # cast with no target, it would hurt its caster
+        elif needs_no_foe:  # Cast with no target, it would hurt its caster.
             self._body += ["if target == me {", *(f"  {line}" for line in undealt), "} else {", f"  {damage}", "}"]
         else:
             self.doubts += [ONCE] if lasts else []
@@ -176,8 +204,10 @@ class SpellBlock:
     def _steps_for(self, part: str) -> int:
         """What each extra success or thread adds to the effect, if one of the options listed says so plainly."""
         options = re.split(r"(?<=\))[,;] ?|(?<=\)) or ", _plain(self.parts.get(part, "")).rstrip("."))
-        steps = [int(found[1]) for found in map(_MORE_EFFECT.fullmatch, options) if found]
-        return steps[0] if len(steps) == 1 else 0
+        gains = [*filter(None, map(_MORE_EFFECT.fullmatch, options))]
+        # Beside an option for the effect step, one for damage is about another roll.
+        gains = [found for found in gains if "damage" not in found[0].lower()] or gains
+        return int(gains[0][1]) if len(gains) == 1 else 0
 
     def _tell_extras(self, count: str, part: str, *, is_rolled: bool) -> None:
         written = self.parts.get(part, "")

@@ -1,46 +1,31 @@
 """Spells as they are pasted: a name, a heading of `Label: value` pairs, and a description."""
 
-import os
 import re
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
-from edscript.base.errors import Source, shorten
+from edscript.base.errors import shorten
 from edscript.readers.draft import Drafts
-from edscript.readers.spell_parts import LABELS, WrittenSpell, is_spell, part_for
-from edscript.readers.stat_lists import is_title
+from edscript.readers.spell_parts import CIRCLE, MAGICIANS, WrittenSpell, circle_in, is_spell, part_for
+from edscript.readers.splitter import Line, find_spell_label, split_pairs
+from edscript.readers.stat_lists import as_title, is_title
 
-_ANY_LABEL = "|".join(label.replace(" ", " ?") for label in sorted(LABELS, key=len, reverse=True))
-# Pasting loses spaces, as in `Threads: NoneWeaving: 5`, so a capital may also begin a label.
-_LABEL = re.compile(rf"(?:(?<![^\W\d])|(?=[A-Z]))((?i:{_ANY_LABEL})) ?[:\t]")
-_SIGN_OF_A_SPELL = re.compile(r"(?i)(?:threads?|f(?:ä|ae)den|weaving|difficulty)[ *_\xa0]{0,4}[:：\t]")
-_ORDINALS = (
-    "first|erster second|zweiter third|dritter fourth|vierter fifth|fünfter sixth|sechster seventh|siebter "
-    "eighth|achter ninth|neunter tenth|zehnter eleventh|elfter twelfth|zwölfter thirteenth|dreizehnter "
-    "fourteenth|vierzehnter fifteenth|fünfzehnter"
-)
-_CIRCLES = {word: str(circle) for circle, words in enumerate(_ORDINALS.split(), 1) for word in words.split("|")}
-_CIRCLE = re.compile(
-    rf"(?i)\b(?:circle|kreis):? ?(\d\d?)\b|\b(?:(\d\d?)(?:st|nd|rd|th|\.)|({'|'.join(_CIRCLES)}))[ -](?:circle|kreis)\b"
-)
+_SIGN_OF_A_SPELL = re.compile(r"(?i)(?:threads?|f(?:ä|ae)den|weaving|difficulty) ?:")
 _ABOUT_SPELLS = re.compile(
-    r"(?i)\b(?:spells?|zauber|(?:elementalist|illusionist|nethermancer|wizard|shaman)s?"
+    rf"(?i)\b(?:spells?|zauber|(?:{MAGICIANS})s?"
     r"|(?:elementaristen|illusionisten|geisterbeschwörer|magier|schamanen)(?:zauber)?)\b"
 )
 _OF_A_WIKI = re.compile(r"(?:From|Aus) .{0,40}Wiki|Jump to|Zur (?:Navigation|Suche) springen|Page history")
 _OPENERS = ("name", "circle", "discipline", "threads")
 _BELOW_THE_TEXT = ("successes", "extra_threads")
-_LONGEST_LINE = 5_000
 _LONGEST_VALUE = 500
 
 
 class _Row(NamedTuple):
-    """A line that is not blank."""
+    """A line, with the parts of a spell that it gives."""
 
     text: str
-    start: int
-    after_gap: bool
+    line: Line
     pairs: list[tuple[str, str]]
 
 
@@ -52,53 +37,14 @@ class _Heading(NamedTuple):
     parts: dict[str, str]
 
 
-def has_spell_labels(source: Source) -> bool:
-    """As pasted text has them, and not as the header of a table does."""
-    pair = r"(?im)(?:threads?|fäden)(?:[ *_\xa0]{0,4}:|\t(?:\d+|none)(?:$|\t[^\W\d]))"
-    return bool(re.search(pair, source.text[:20_000]))
-
-
-def _tidy(line: str) -> str:
-    """Without the markup of a blog or a table. A tab stays, since it may stand for a colon."""
-    line = re.sub(r"\*\*|__|[\u200b\xad]|^\s*+(?:#++|>|[-*•](?= ))", "", line.replace("：", ":"))
-    line = re.sub(r"[^\S\t]++", " ", re.sub(r"[|•]", "\t", line))
-    line = re.sub(r" ?\t[ \t]*+", "\t", line).strip()
-    return line.strip("*_") if line.startswith(("*", "_")) else line
-
-
 def _pairs(text: str) -> list[tuple[str, str]]:
-    labels = [*_LABEL.finditer(text)]
-    if not labels:
-        return []
-    pairs = []
-    if before := text[: labels[0].start()].strip(" \t,;:-–—"):
-        is_on_one_line = len(labels) > 2 and part_for(labels[0][1]) in _OPENERS and _could_be_a_name(before)
-        if not is_on_one_line:
-            return []
-        pairs.append(("name", before))
-    # Before a tab, a word is a label only in a cell of its own: `Effect: Frays a thread<tab>` has one label.
-    labels = [each for each in labels if each[0][-1] == ":" or each.start() == 0 or text[each.start() - 1] == "\t"]
-    for at, label in enumerate(labels):
-        part = part_for(label[1])
-        if part is None:
-            return []
-        takes_the_rest = part == "description" or at + 1 == len(labels)
-        value = text[label.end() : len(text) if takes_the_rest else labels[at + 1].start()]
-        pairs.append((part, " ".join(value.split()).lstrip(": ")))
-        if takes_the_rest:
-            break
+    """There are none in a line of prose."""
+    before, found = split_pairs(text, find_spell_label)
+    pairs = [(part_for(label) or "", value) for label, value in found]
+    if name := before.strip("-–— "):
+        is_on_one_line = len(pairs) > 2 and pairs[0][0] in _OPENERS and _could_be_a_name(name)
+        return [("name", name), *pairs] if is_on_one_line else []
     return pairs
-
-
-def _rows(source: Source) -> list[_Row]:
-    rows, after_gap = [], False
-    for found in re.finditer(r"(?m)^.*", source.text):
-        text = _tidy(found[0][:_LONGEST_LINE])
-        is_blank = not text.strip("-=_:*\t ")
-        if not is_blank:
-            rows.append(_Row(" ".join(text.split()), found.start(), after_gap, _pairs(text)))
-        after_gap = is_blank
-    return rows
 
 
 def _could_be_a_name(text: str) -> bool:
@@ -108,17 +54,13 @@ def _could_be_a_name(text: str) -> bool:
 
 def _is_a_name(row: _Row) -> bool:
     """A name in lower case needs a blank line above it, or it would be the end of a sentence."""
-    return not row.pairs and _could_be_a_name(row.text.capitalize() if row.after_gap or not row.start else row.text)
-
-
-def _circle_in(text: str) -> str | None:
-    found = _CIRCLE.search(text)
-    return found and (found[1] or found[2] or _CIRCLES.get(found[3].lower()))
+    is_set_apart = row.line.after_gap or row.line.span[1] == 0
+    return not row.pairs and _could_be_a_name(row.text.capitalize() if is_set_apart else row.text)
 
 
 def _is_a_caption(text: str) -> bool:
     """`First Circle`, `Wizard Spells`, or both."""
-    return len(text) < 80 and not any(map(str.isalnum, _ABOUT_SPELLS.sub("", _CIRCLE.sub("", text))))
+    return len(text) < 80 and not any(map(str.isalnum, _ABOUT_SPELLS.sub("", CIRCLE.sub("", text))))
 
 
 def _goes_on(part: str, value: str, rows: list[_Row], at: int) -> bool:
@@ -131,7 +73,7 @@ def _goes_on(part: str, value: str, rows: list[_Row], at: int) -> bool:
         return False  # it is the next spell's name
     if not value:
         return part in _BELOW_THE_TEXT or (len(text) <= 60 and not text.endswith("."))
-    if rows[at].after_gap or part in _OPENERS:
+    if rows[at].line.after_gap or part in _OPENERS:
         return False
     if value.count("(") > value.count(")") or value[-1] in "/+" or text[0].islower() or text[0] in "+/(":
         return True
@@ -158,7 +100,7 @@ def _headings(rows: list[_Row]) -> list[_Heading]:
     while at < len(rows):
         first, parts = at, dict[str, str]()
         while at < len(rows) and rows[at].pairs and not any(part in parts for part, _ in rows[at].pairs):
-            if rows[at].pairs[0][0] in _OPENERS and rows[at].after_gap and "effect" in parts and is_spell(parts):
+            if rows[at].pairs[0][0] in _OPENERS and rows[at].line.after_gap and "effect" in parts and is_spell(parts):
                 break
             at = _take(parts, rows, at)
         if is_spell(parts):
@@ -168,13 +110,12 @@ def _headings(rows: list[_Row]) -> list[_Heading]:
 
 
 class _Reader:
-    def __init__(self, source: Source, drafts: Drafts, holds_figures: Callable[[str], bool]) -> None:
-        self.source = source
+    def __init__(self, lines: list[Line], drafts: Drafts, holds_figures: Callable[[Line], bool]) -> None:
         self.drafts = drafts
         self.holds_figures = holds_figures
-        self.rows = _rows(source)
+        self.rows = [_Row(line.text, line, _pairs(line.text)) for line in lines]
         self.taken: set[int] = set()
-        self.circle: str | None = None  # of the last caption
+        self.circle: str | None = None  # The last caption gave it.
 
     def read(self) -> None:
         spell, done = None, 0
@@ -188,7 +129,7 @@ class _Reader:
             self._between(spell, done, len(self.rows))
 
     def _warn(self, message: str, hint: str | None, at: int) -> None:
-        self.drafts.warn(message, hint, partial(self.source.line_at, self.rows[at].start))
+        self.drafts.warn(message, hint, self.rows[at].line.where)
 
     def _top(self, heading: _Heading, done: int) -> int:
         """The row of its name, which may have captions between it and the heading."""
@@ -204,19 +145,16 @@ class _Reader:
         title, *captions = above or [parts.pop("name", "")]
         if (found := re.search(r"\([^()]*\)$", title)) and found.start() and _is_a_caption(found[0]):
             title, captions = title[: found.start()].strip(), [found[0], *captions]
-        if circle := next(filter(None, map(_circle_in, captions)), self.circle):
+        if circle := next(filter(None, map(circle_in, captions)), self.circle):
             parts.setdefault("circle", circle)
-        if parts.get("circle", "").lower() in _CIRCLES:
-            parts["circle"] = _CIRCLES[parts["circle"].lower()]
         if not title:
             count = len(self.drafts.spells)
-            title = f"Unnamed {count + 1}" if count else os.path.splitext(os.path.basename(self.source.name))[0]
+            title = f"Unnamed {count + 1}" if count else self.drafts.file_title
             self._warn(f"This spell has no name, so it is {shorten(title)!r}.", "Put its name above it.", top)
-        elif above and top and not self.rows[top].after_gap and self._is_another_name(self.rows[top - 1]):
+        elif above and top and not self.rows[top].line.after_gap and self._is_another_name(self.rows[top - 1]):
             message = f"{title!r} is taken as the spell's name, and not {self.rows[top - 1].text!r}."
             self._warn(message, "To choose another, write `Name:` before it.", top)
-        title = title.title().replace("'S", "'s") if title.isupper() else title
-        return WrittenSpell(title, self.source.line_at(self.rows[top].start), parts)
+        return WrittenSpell(as_title(title), self.rows[top].line.span, parts)
 
     @staticmethod
     def _is_another_name(row: _Row) -> bool:
@@ -235,14 +173,14 @@ class _Reader:
         for at in captions:
             text = self.rows[at].text
             if _is_a_caption(text) and not text.endswith("."):
-                self.circle = _circle_in(text)
+                self.circle = circle_in(text)
                 self.taken.add(at)
-            elif _CIRCLE.search(text) and _is_a_name(self.rows[at]):
+            elif CIRCLE.search(text) and _is_a_name(self.rows[at]):
                 self.circle = None  # a caption that is not understood must not leave the last one in force
 
     def _stat_blocks_at(self, start: int, end: int) -> int:
         rows = self.rows
-        figures = next((at for at in range(start, end) if self.holds_figures(rows[at].text)), end)
+        figures = next((at for at in range(start, end) if self.holds_figures(rows[at].line)), end)
         if figures == end or start == 0:
             return end if figures == end else 0
         names = [at for at in range(start, figures) if _is_a_name(rows[at]) and ":" not in rows[at].text]
@@ -272,10 +210,11 @@ class _Reader:
         spell.parts["description"] = " ".join([*prose, spell.parts.get("description", "")]).strip()
 
 
-def read_spells(source: Source, drafts: Drafts, holds_figures: Callable[[str], bool]) -> set[int]:
-    """Gives where each line begins that it has used. `holds_figures` tells a line of a stat block."""
-    if not _SIGN_OF_A_SPELL.search(source.text):
-        return set()
-    reader = _Reader(source, drafts, holds_figures)
+def read_spells(lines: list[Line], drafts: Drafts, holds_figures: Callable[[Line], bool]) -> list[Line]:
+    """Gives the lines that belong to no spell. `holds_figures` tells a line of a stat block."""
+    if not any(_SIGN_OF_A_SPELL.search(line.text) for line in lines):
+        return lines
+    reader = _Reader(lines, drafts, holds_figures)
     reader.read()
-    return {reader.rows[at].start for at in reader.taken}
+    left = ((line, at - 1 in reader.taken) for at, line in enumerate(lines) if at not in reader.taken)
+    return [line._replace(after_gap=True) if is_after_spell else line for line, is_after_spell in left]

@@ -6,16 +6,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from edscript.base.errors import Error, Source, Span, shorten
 from edscript.earthdawn.sheets.cells import NONE_WORDS
 from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN
-from edscript.readers.draft import Draft, Drafts, Where
+from edscript.readers.draft import Draft, Drafts
 from edscript.readers.labels import abbreviated, field_for
 from edscript.readers.spell_parts import is_spell, part_for
+from edscript.readers.splitter import tidy
 from edscript.readers.stat_fields import read_texts
 
 _DELIMITERS = ",;\t|"
@@ -39,12 +39,14 @@ class _Row(NamedTuple):
 
 
 def _rows(source: Source, delimiter: str) -> Iterator[_Row]:
-    """Those that are not empty."""
+    """The rows that are not empty."""
     stream = io.StringIO(source.text)
     start = 0
     try:
         for cells in csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True):
             cells = [cell.strip(" \t\u00a0\u200b\ufeff\n") for cell in cells]
+            if delimiter == "|":  # This is Markdown, which also has a row of dashes below the header.
+                cells = [*map(tidy, cells)] if "".join(cells).strip("-:") else []
             if any(cells) and not (start == 0 and cells[0].lower().startswith("sep=")):
                 yield _Row(cells, (source, start, stream.tell() - 1))
             start = stream.tell()
@@ -68,7 +70,7 @@ def _first_column(rows: list[_Row]) -> int:
 def _scores(source: Source, delimiter: str) -> tuple[int, int]:
     """How many known labels stand in the best row, and how many down the first column."""
     rows: list[_Row] = []
-    with suppress(Error):  # the rows before a bad one are enough to judge by, and reading reports it
+    with suppress(Error):  # The rows before a bad one are enough to judge by, and reading reports it.
         rows += (row for row in islice(_rows(source, delimiter), _ROWS_TO_JUDGE_BY) if row.filled > 1)
     first = _first_column(rows)
     across = max((_known(row.cells[:_ROWS_TO_JUDGE_BY]) for row in rows), default=0)
@@ -110,16 +112,6 @@ def _name_at(labels: Sequence[str]) -> int | None:
     return next((fields.index(label) for label in _NAME_LABELS if label in fields), None)
 
 
-def _spelt_out(label: str, taken: set[str], where: Where, drafts: Drafts) -> str:
-    """The field that `Phys. Def.` means, unless another label has it."""
-    field = abbreviated(label)
-    if not field or field in taken:
-        return label
-    taken.add(field)
-    drafts.warn(f"The label {label!r} is read as `{field}`.", None, where)
-    return field
-
-
 def _is_header(row: _Row) -> bool:
     cells = row.cells[:_ROWS_TO_JUDGE_BY]
     return not any(cell[:1].isdigit() for cell in cells) and _name_at(cells) is not None and _known(cells) > 1
@@ -150,7 +142,7 @@ def _by_rows(rows: list[_Row], known: int, drafts: Drafts) -> None:
 
 def _table(header: _Row, body: list[_Row], drafts: Drafts, *, is_alone: bool) -> None:
     taken = {*map(field_for, header.cells)}
-    labels = [_spelt_out(label, taken, header.where, drafts) for label in header.cells]
+    labels = [drafts.spelt_out(label, taken, header.where) for label in header.cells]
     named = _name_at(labels)
     if named is None and len(body) > 1:
         raise Error("file", "The header has no name column.", "Head the characters' names with `Name`.", header.span)
@@ -165,7 +157,7 @@ def _table(header: _Row, body: list[_Row], drafts: Drafts, *, is_alone: bool) ->
         for column, cell in enumerate(row.cells):
             if cell and column >= len(labels):
                 hint = "Give its column a heading, or put quotes around a cell that holds the delimiter."
-                draft.cells.clear()  # they may have shifted, so their mistakes would mislead
+                draft.cells.clear()  # The cells may have shifted, so their mistakes would mislead.
                 draft.refuse(f"The cell {shorten(cell)!r} is beyond the header's last column.", hint, row.where)
                 break
             if cell and not re.search(r"\w", labels[column]):
@@ -181,11 +173,11 @@ def _by_columns(rows: list[_Row], drafts: Drafts) -> None:
     body = [row for row in rows if any(row.cells[first + 1 :])]
     named = _name_at([row.cells[first] for row in body])
     if named is None and field_for(body[0].cells[first]) not in KNOWN and not re.search(r"\d", "".join(body[0].cells)):
-        named = 0  # the names stand above the columns, beside an empty corner or a word such as "Field"
+        named = 0  # The names stand above the columns, beside an empty corner or a word such as "Field".
     columns: dict[int, Draft] = {}
     taken = {field_for(row.cells[first]) for row in body}
     for at, row in enumerate(body):
-        label = "name" if at == named else _spelt_out(row.cells[first], taken, row.where, drafts)
+        label = "name" if at == named else drafts.spelt_out(row.cells[first], taken, row.where)
         for column, cell in enumerate(row.cells[first + 1 :]):
             if cell and not label:
                 drafts.warn(f"The cell {shorten(cell)!r} has no label, and is left out.", None, row.where)
@@ -202,7 +194,7 @@ def _by_columns(rows: list[_Row], drafts: Drafts) -> None:
             drafts.all.append(draft)
     for draft in drafts.all[1:]:
         if not draft.title:
-            drafts.warn("A column has no name, so it takes the file's.", None, partial(lambda span: span, draft.span))
+            drafts.warn("A column has no name, so it takes the file's.", None, draft.where)
 
 
 def _leave_out_commas(draft: Draft) -> None:

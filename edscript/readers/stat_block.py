@@ -9,9 +9,10 @@ from edscript.earthdawn.sheets.known import ATTRIBUTES, NUMBERS, field_name
 from edscript.readers.draft import Drafts, edition_named
 from edscript.readers.labels import known_field, letters
 from edscript.readers.spell_text import read_spells
+from edscript.readers.splitter import Line, split_lines
 from edscript.readers.stat_fields import AS_PAIRS, Block
-from edscript.readers.stat_lines import Line, Pair, read_lines, tidy
-from edscript.readers.stat_lists import is_title
+from edscript.readers.stat_lines import Pair, mended, plain
+from edscript.readers.stat_lists import as_title, is_title
 from edscript.readers.stat_pairs import VALUE, known_ending, read_pairs
 
 _LIST_HEADINGS = ("powers", "special_powers", "special_maneuvers")
@@ -32,8 +33,8 @@ class _Section:
 
     above: list[Line] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
-    is_labelled: bool = False  # by `Name:`
-    in_list: int = 0  # how many of the lines above go on with a list of powers
+    is_labelled: bool = False  # `Name:` stands before its name.
+    in_list: int = 0  # So many of the lines above may go on with a list of powers.
 
 
 def _could_be_a_name(text: str) -> bool:
@@ -62,11 +63,10 @@ def _figures(pairs: list[Pair]) -> set[str]:
     return {field for field in fields if field and field in NUMBERS}
 
 
-def _is_of_a_block(text: str) -> bool:
+def _is_of_a_block(line: Line) -> bool:
     """Whether a line near a spell is a character's. A spell's text may name a `Damage` or an `Attack` too."""
-    line = Line(tidy(text[:300]), lambda: (Source(""), 0, 0))
-    figures = _figures([*read_pairs(line)]) - {"damage", "attack"}
-    return len(figures) > (0 if ":" in text else 1)  # without a colon, one figure may be wrapped prose
+    figures = _figures(read_pairs(plain(line.text[:300]), line.where)) - {"damage", "attack"}
+    return len(figures) > (0 if ":" in line.text else 1)  # Without a colon, one figure may be wrapped prose.
 
 
 def _lists_powers(line: Line, pairs: list[Pair], before: bool) -> bool:
@@ -83,9 +83,10 @@ def _lists_powers(line: Line, pairs: list[Pair], before: bool) -> bool:
 
 def _sections(source: Source, drafts: Drafts) -> Iterator[_Section]:
     section, seen, in_list = _Section(), set[str](), False
-    power: Line | None = None  # `Ork Chief (3)` reads as a power, until the attributes begin below it
-    for line in read_lines(source, drafts, read_spells(source, drafts, _is_of_a_block)):
-        pairs = [*read_pairs(line)]
+    power: Line | None = None  # `Ork Chief (3)` reads as a power, until the attributes begin below it.
+    for line in mended(read_spells([*split_lines(source)], drafts, _is_of_a_block), drafts):
+        is_heading = section.pairs and field_name(line.text[:40]) in ("talents", "skills", "attacks")
+        pairs = [Pair(line.text, "", line.where)] if is_heading else read_pairs(line.text, line.where)
         figures = _figures(pairs)
         in_list = _lists_powers(line, pairs, in_list)
         if power and figures.intersection(ATTRIBUTES) and (figures & seen or not (seen or section.above)):
@@ -107,7 +108,7 @@ def _sections(source: Source, drafts: Drafts) -> Iterator[_Section]:
             drafts.warn(f"{shorten(line.text)!r} is passed over.", AS_PAIRS, line.where)
         elif line.text[0].islower() and section.above and not section.pairs:
             if len(section.above) > 1 and not line.after_gap and not is_title(section.above[-1].text):
-                section.above.pop()  # it began this sentence
+                section.above.pop()  # That line began this sentence, and is no name.
         elif _could_be_a_name(line.text) and (seen or not section.is_labelled):
             if section.pairs:
                 yield section
@@ -118,22 +119,22 @@ def _sections(source: Source, drafts: Drafts) -> Iterator[_Section]:
 
 
 def _name_at(section: _Section) -> int:
-    """The first of the lines right above the figures, since a subtitle follows a name."""
+    """The last heading, or else the first of the lines right above the figures, since a subtitle follows a name."""
     above = section.above
     names = [at for at, line in enumerate(above) if not _is_caption(line)] or [*range(len(above))]
-    after_gap = max((at for at in names if above[at].after_gap), default=min(section.in_list, names[-1]))
-    return next(at for at in names if at >= after_gap)
+    set_apart = [at for at in names if above[at].is_heading] or [at for at in names if above[at].after_gap]
+    first = max(set_apart, default=min(section.in_list, names[-1]))
+    return next(at for at in names if at >= first)
 
 
 def _title(section: _Section, at: int, drafts: Drafts) -> str:
-    name, (source, _, end) = section.above[at], section.above[-1].where()
+    name, (source, _, end) = section.above[at], section.above[-1].span
     # Where a blank line follows every line, it sets nothing apart.
-    before = section.above[section.in_list : at] if source.text.startswith("\n\n", end) else []
+    before = section.above[section.in_list : at] if source.text.startswith(("\n\n", "\n<br"), end) else []
     if others := [line for line in section.above[at + 1 :] or before if not _is_caption(line)]:
         message = f"{name.text!r} is taken as the name, and not {others[-1].text!r}."
         drafts.warn(message, "To choose another, write `Name:` before it.", name.where)
-    text = name.text.strip("[]") if _is_caption(name) else name.text
-    return text.title().replace("'S", "'s") if text.isupper() else text
+    return as_title(name.text.strip("[]") if _is_caption(name) else name.text)
 
 
 def _add_bare_lines(lines: list[Line], powers: int, block: Block, drafts: Drafts) -> None:

@@ -1,19 +1,19 @@
 """The lines of a pasted stat block, mended, and the notation that they are written in."""
 
 import re
-from collections.abc import Container
-from functools import partial
 from typing import NamedTuple
 
-from edscript.base.errors import Source, Span
 from edscript.readers.draft import Drafts, Where
 from edscript.readers.labels import LABELS, letters
+from edscript.readers.splitter import Line, label_at_end
 
 DICE = r"\d*[dDwW]\d+(?: ?[-+] ?(?:\d*[dDwW])?\d+)*+"
 _TERM = r"(?:\d++|SR(?![a-z])|\((?:\d++|SR) ?[-+–−×/] ?(?:\d++|SR)\))"
 BY_RATING = rf"(?=[-+–−×/() \d]{{0,20}}SR){_TERM}(?: ?[-+–−×/] ?{_TERM}){{0,6}}+(?<=[R\d)])"  # `7 + SR`
 STEP = rf"(?:{BY_RATING}|\d++)"
 RANK = r"[-+–−]?\d{1,2}(?: ?\+ ?\d{1,2})?"
+_TIMES = r"\(?(?:[x×] ?(\d\d?+)|([1-9]) ?[x×](?!\d))\)?"  # `x2`, `2×` or `(x2)`
+_STRIKE = rf"{STEP} ?\((?=\d|SR)"  # The `13 (` of an attack's step and its damage.
 TIMES_FIRST = re.compile(  # `2 × Claws: 17 (`. Right after a label, `2 Claws` is that label's value.
     r"(^|[;)] ?|, |: ?(?=\d+ ?[×x]))(\d{1,2})(?: ?× ?| ?x | ?x(?=[A-Z])| )([^\W\d][^:;,()]{0,40}):(?= ?\d+ ?\()"
 )
@@ -35,51 +35,43 @@ _BROKEN_NAME = re.compile(
 _LONGEST_LINE = 2_000
 
 
-class Line(NamedTuple):
-    text: str
-    where: Where
-    after_gap: bool = False
-
-
 class Pair(NamedTuple):
     """A rank follows the value, as in `7 (rank 3)`."""
 
     label: str
     value: str
     where: Where
-    is_listed: bool = False  # among powers, talents or skills
-    in_brackets: bool = False  # `Fury (2)`, which may be a step, a rank or a rating
+    is_listed: bool = False  # It stands among powers, talents or skills.
+    in_brackets: bool = False  # The 2 of `Fury (2)` may be a step, a rank or a rating.
 
 
-def _same(span: Span) -> Span:
-    return span
-
-
-def tidy(text: str) -> str:
-    """Without a blog's markup."""
-    text = re.sub(r"(?i)(?:#|\bNo\.) ?(?:of )?(?=(?:attacks|spells|actions) ?:)", "Number of ", text)
+def plain(text: str) -> str:
+    """Without the marks of footnotes, and with one spelling for `2 * SR`, `Attack: (3): 9` and `Claws: x2 13 (10)`."""
     text = re.sub(r"(?<=SR) ?[*x] ?(?=\d)|(?<=\d) ?[*x] ?(?=SR)", " × ", text)
-    text = re.sub(r"[*|•†‡\u200b]|^\s*(?:#+|>|-(?= ))", " ", text)
-    return " ".join(text.replace("：", ":").split())
+    text = " ".join(re.sub("[*†‡ᴰᵀˢ]", " ", text).split())
+    text = re.sub(rf": ?(\({RANK}\))(?: ?:|(?= \d))", r" \1:", text)
+    text = re.sub(rf":? {_TIMES} ?:? (?={_STRIKE})|: ?{_TIMES} ?(?={_STRIKE})", r" x\1\2\3\4: ", text)
+    return re.sub(rf"(?<=[^\W\d]):? ({_STRIKE}[^()]*\)) ?{_TIMES}(?= ?(?:[,;.]|$))", r" x\2\3: \1", text)
 
 
-def read_lines(source: Source, drafts: Drafts, taken: Container[int]) -> list[Line]:
-    """What was wrapped over two lines is put together again. Lines that begin at a `taken` offset count as blank."""
+def mended(pasted: list[Line], drafts: Drafts) -> list[Line]:
+    """What was wrapped over two lines is put together again."""
     lines: list[Line] = []
-    after_gap = False
-    for found in re.finditer(r"(?m)^.*", source.text):
-        if found.start() in taken:
-            after_gap = True
-            continue
-        line = Line(tidy(found[0][:_LONGEST_LINE]), partial(_same, (source, *found.span())), after_gap)
-        after_gap = not line.text
-        if re.search(r"\d", found[0][_LONGEST_LINE:]):
+    for whole in pasted:
+        line = whole._replace(text=plain(whole.text[:_LONGEST_LINE]))
+        if re.search(r"\d", whole.text[_LONGEST_LINE:]):
             drafts.warn(f"Only {_LONGEST_LINE:,} characters of this line are read.", "Break it up.", line.where)
         if line.text and lines and _continues(lines[-1].text, line):
             lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {line.text}")
         elif line.text:
             lines.append(line)
     return lines
+
+
+def _ends_in_a_pair(text: str) -> bool:
+    """The right column's pair ends a line even where the left column has left a bracket open."""
+    label, _, value = text.rpartition(": ")
+    return value.isdigit() and label_at_end(label, lambda end: letters(end) in LABELS and len(end) > 8) is not None
 
 
 def _continues(above: str, line: Line) -> bool:
@@ -99,7 +91,7 @@ def _continues(above: str, line: Line) -> bool:
     if ":" not in above:
         return bool(colon) and letters(above + label) in LABELS and not re.search(r"\d", above + label)
     if above.rfind("(") > above.rfind(")"):
-        return ")" in text.partition("(")[0]
+        return ")" in text.partition("(")[0] and not _ends_in_a_pair(above)
     if above[-1].isdigit() and re.match(r"\(\d", text):
         return True
     if (not begins_anew or (text.startswith("Spellcasting") and above[-1] in ",;")) and _goes_on_listing(above, text):

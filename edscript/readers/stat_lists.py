@@ -2,18 +2,18 @@
 
 import re
 
-from edscript.earthdawn.sheets.known import ATTRIBUTES, KNOWN, field_name
+from edscript.earthdawn.sheets.known import ATTRIBUTES, field_name
 from edscript.readers.draft import Where
-from edscript.readers.labels import known_field, letters
+from edscript.readers.labels import known_field, letters, talent_attributes
 from edscript.readers.stat_lines import BY_RATING, DICE, PLAIN_POWER, RANK, STEP, Pair
 
 _NUMBER = rf"(?:{BY_RATING}|{RANK}|\d{{1,4}})"
 _ITEM = re.compile(
     r"(?:(?P<count>\d{1,2}) ?(?:×|x(?=[ A-Z])) ?)?"
     r"(?P<name>[^\W\d](?:(?!SR\b)[^\d():;,.\[\]+]){0,60}+(?:(?<=[ s][x×])\d+|(?<= × )\d+)?)"
-    rf"(?P<kind>(?: ?\[[^\[\]]{{1,60}}\]| ?\((?!{_NUMBER}[,;)])[^()]{{1,200}}\)){{0,3}}+) ?"
-    rf"(?:\((?P<bracket>{_NUMBER})(?:[,;][^()]*+)?\)(?P<after> ?\[[^\[\]]{{1,60}}\])?)?"
-    rf"(?:(?: ?: ?| ?)(?P<step>{STEP})(?![dDwW]\d)(?:(?: ?[/:] ?| ){DICE}| ?\({DICE}\))?)?"
+    rf"(?P<kind>(?: ?\[[^\[\]]{{1,60}}\]| ?\((?!{_NUMBER}[,;)])[^()]{{1,200}}\)){{0,3}}+)(?: ?[DTS]\b)? ?"
+    rf"(?:\((?P<bracket>{_NUMBER})(?:[,;][^()]*+)?\)(?P<after> ?\[[^\[\]]{{1,60}}\])?(?: ?[DTS](?=:))?)?"
+    rf"(?:(?: ?: ?| ?)(?P<step>\d\d?/\d\d?(?![\ddDwW])|{STEP})(?![dDwW]\d)(?:(?: ?[/:] ?| ){DICE}| ?\({DICE}\))?)?"
 )
 _REMARK = re.compile(r"(?:[^,;()]|\([^()]*+\))*+")
 _DESCRIPTION = re.compile(r": [A-Z][a-z]* [a-z]")
@@ -23,14 +23,21 @@ _AFTER_DESCRIPTION = re.compile(
     r"\([^()]*+\)|\[[^\[\]]*+\]|(;|[,.] (?=[A-Z][\w' -]{0,40}(?:\[[^\[\]]{1,40}\] ?)?\(\d[^()]{0,40}\)(?:[,:;]|$)))"
 )
 _AFTER_LIST = re.compile(
-    r"\([^()]*+\)|((?:Legend Points|Legend Award|Equipment|Loot|Spells|Special Maneuvers)(?: \(\d+\))?:)"
+    r"\([^()]*+\)|((?:Legend Points|Legend Award|Equipment|Loot|Spells|Special Maneuvers)(?: \([^()]*+\))?:)"
 )
 _SKILL_GROUPS = ("artisan", "knowledge", "general", "language", "languages")
+# A letter marks a discipline talent, a talent or a skill, and the other words say what action a power takes.
+_NO_PART_OF_A_NAME = re.compile(r"(?i)[dts]|free|simple|standard|sustained|see .*")
 _MOST_WORDS = 3
 
 
 def is_title(text: str) -> bool:
     return not text[0].islower() and not any(word.islower() and len(word) > 4 for word in text.split())
+
+
+def as_title(name: str) -> str:
+    """Books print names in capitals."""
+    return name.title().replace("'S", "'s") if name.isupper() else name
 
 
 def _is_name(name: str) -> bool:
@@ -59,16 +66,18 @@ def begins_list(text: str) -> bool:
     if known_field(item["name"]) and has_value and not _is_described(item) and not is_in_a_row:
         return False
     has_dice = bool(item["step"] and re.search(rf"\d \({DICE}\)$", item[0]))
+    is_talent = item["step"] and ":" not in item[0] and re.match(r" ?\(\d", text[item.end() :])  # `Parry 5 (12)`
     is_power = item["bracket"] or (item["kind"] and item["step"]) or has_dice or PLAIN_POWER.match(text)
+    is_power = is_power or (is_talent and talent_attributes(field_name(item["name"])))
     is_sentence = not item["step"] and re.match(r" ?[a-z]", text[item.end() : item.end() + 2])
     return bool(is_power) and not is_sentence and (bool(item["bracket"]) or is_title(item["name"]))
 
 
-def read_list(text: str, where: Where) -> tuple[list[Pair], str]:
+def read_list(text: str, where: Where, heading: str = "") -> tuple[list[Pair], str]:
     """The items, and the text after the list. What is no item comes as a pair with no label."""
     end = next((found.start() for found in _AFTER_LIST.finditer(text) if found[1]), len(text))
     pairs: list[Pair] = []
-    at, group, in_prose = 0, "", False
+    at, group, is_first_of_group, in_prose = 0, "", False, False
     listing = text[:end].rstrip()
     while (at := _past(_SEPARATORS, listing, at)) < len(listing):
         item = _ITEM.match(listing, at)
@@ -76,16 +85,19 @@ def read_list(text: str, where: Where) -> tuple[list[Pair], str]:
             return pairs, text[at:]
         if item and letters(item["name"]) in _SKILL_GROUPS and not (item["bracket"] or item["step"]):
             group = item["name"].strip() if letters(item["name"]) in ("artisan", "knowledge") else ""
-            at = item.end() + 1
+            at, is_first_of_group = item.end() + 1, True
             continue
-        read = _read_item(item, group, in_prose) if item else None
+        if item and talent_attributes(field_name(_label(item, ""))) and not is_first_of_group:
+            group = ""
+        read, is_first_of_group = _read_item(item, group, in_prose) if item else None, False
         if item and read:
             label, value, at, in_prose = read
             pairs += [Pair(label, value, where, True, value == item["bracket"])] if label else []
             unbracketed = re.sub(r"\([^()]*+\)|\[[^\[\]]*+\]", "", listing[item.end() : at])
             if in_prose and (figure := re.search(r"(?:\b[A-Z]\w{0,20} )?\b[A-Z]\w{0,20}: ?\d.*", unbracketed)):
                 pairs.append(Pair("", figure[0], where, True))
-            group = "" if listing.startswith(";", at) else group
+            # Only skills are sorted into groups. Among powers, `Knowledge:` is part of one name.
+            group = group if heading.lower().endswith("skills") and not listing.startswith(";", at) else ""
         else:
             start, at = at, _past_description(listing, at) if in_prose else max(at + 1, _past(_REMARK, listing, at))
             if not in_prose or re.search(r"\(\d+\) ?:", listing[start:at]):
@@ -113,7 +125,9 @@ def _read_item(item: re.Match[str], group: str, in_prose: bool) -> tuple[str, st
     at = item.end() + text.startswith(" ", item.end())
     following = text[at : at + 1]
     is_named = _is_name(item["name"]) and (is_title(item["name"]) or not in_prose)
-    if not is_named or (in_prose and not (bracket or step) and following not in ";:"):
+    # A description that was wrapped may begin a piece with `Step 15 Damage`, so in prose a figure needs its sign.
+    has_figure = bracket or (step and (":" in item[0] or following in ",;."))
+    if not is_named or (in_prose and not has_figure and following not in ";:"):
         return None
     value = f"{step} (rank {bracket})" if step and bracket else step or bracket or "true"
     if following in ",;." or (following.isupper() and _begins_item(text, at)):
@@ -133,11 +147,9 @@ def _read_item(item: re.Match[str], group: str, in_prose: bool) -> tuple[str, st
 
 
 def _label(item: re.Match[str], group: str) -> str:
-    name = re.sub(r"(?<=[a-z]) ?D$", "", item["name"].strip())  # the mark of a discipline talent
+    name = re.sub(r"(?<=[a-z]) ?[DTS](?:,? ?[DTS])?$", "", item["name"].strip())
     if letters(name) in ("none", "na"):
         return ""
     kinds = re.findall(r"[(\[]([^\W\d](?:[^\W\d]|[ '’-]){0,30})[)\]]", item["kind"] + (item["after"] or ""))
-    label = " ".join([group, name, *(kind for kind in kinds if kind != "D" and not kind.startswith("see "))]).strip()
-    if field_name(label) in KNOWN:
-        return f"{label} power"
+    label = " ".join([group, name, *(kind for kind in kinds if not _NO_PART_OF_A_NAME.fullmatch(kind))]).strip()
     return f"{label} x{item['count']}" if item["count"] else label

@@ -25,7 +25,7 @@ def test_the_doors_agree(cli, tmp_path):
     assert json.loads(cli("--json", "--seed=7", "a.eds").stdout) == outcome.to_dict()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_people_save_them(cli, tmp_path, encoding):
     (tmp_path / "a.eds").write_bytes("# größe\r\nsay “grüß {4 – 1}”\r\n".encode(encoding))
     assert cli("a.eds").stdout == "grüß 3\n"

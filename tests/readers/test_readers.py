@@ -8,6 +8,7 @@ from datetime import datetime
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.formula import ArrayFormula
 from reading import check, loader  # noqa: F401
 from test_editor_files import XML
 from test_stat_blocks import FIRST_EDITION, FOURTH_EDITION, LOOSE, THIRD_EDITION
@@ -215,7 +216,7 @@ def test_a_file_of_another_edition_says_so(load, extension, text):
     check(load(text, extension, edition="4e"), {"mira": {"dex": 7}})
 
 
-@pytest.mark.parametrize("name", ["ÄÖÜß", "Иван", "T’skrang"])
+@pytest.mark.parametrize("name", ["ÄÖÜß", "Иван", "T’skrang", "★Thag", "dn−2"])
 def test_short_texts_in_utf_8(load, name):
     assert [each.name for each in load(f"Name;DEX\n{name};5\n", "csv").values()] == [name]
 
@@ -247,6 +248,7 @@ def test_a_workbook_loads_as_its_csv_would(workbook):
     [
         ({"Cover": [["Our game"]], "Party": ROWS}, "Only the sheet 'Party' is read, and not 'Cover'"),
         ({"Party": [*ROWS[:4], ["Jörg", 5, 8, "=B5+1"]]}, ":5:1: Formulas with no result are left out: '=B5+1'"),
+        ({"Party": [*ROWS[:4], ["Jörg", 5, 8, ArrayFormula("D5", "=SUM(B4:B5)")]]}, "left out: '=SUM(B4:B5)'"),
         ({"Party": [*ROWS[:4], ["Jörg", 5, 8, datetime(2024, 4, 3)]]}, ":5:1: `weight` is the date"),
     ],
 )
@@ -262,3 +264,88 @@ def test_a_workbook_is_bounded(workbook):
         archive.writestr("padding", " " * 11_000_000)
     with pytest.raises(edscript.Error, match="unpacks to more"):
         edscript.load(path)
+
+
+def test_a_workbook_of_styles_is_refused(workbook):
+    path = workbook(Party=ROWS)
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/more-styles.xml", "<xf/>" * 110_000)
+    with pytest.raises(edscript.Error, match="too many styles"):
+        edscript.load(path)
+
+
+def test_hidden_and_empty_sheets_do_not_count(workbook):
+    book = openpyxl.load_workbook(path := workbook(Races=[["Name", "DEX"], ["Elf", 7]], Party=ROWS))
+    book["Races"].sheet_state = "hidden"
+    book.create_sheet().cell(300_000, 26).font = openpyxl.styles.Font(name="Arial")
+    book.save(path)
+    check(edscript.load(path), PARTY)
+
+
+@pytest.mark.parametrize(
+    ("rows", "merged"),
+    [
+        ([["Our heroes"], ["Name", "DEX", "STR"], ["Ann", 5, 6], ["Bo", 4]], ["A1:C1", "C3:C4"]),
+        ([["Name", "Ann", "Bo"], ["DEX", 5, 4], ["STR", 6]], ["B3:C3"]),
+        ([["Name", "Steps"], [None, "DEX", "STR"], ["Ann", 5, 6], ["Bo", 4, 6]], ["A1:A2", "B1:C1"]),
+        ([["Name", "DEX", "STR"], ["Ann", 5, 6], [], ["Bo", 4, 6]], ["A2:A3", "B2:B3", "C2:C3"]),
+    ],
+)
+def test_a_merged_cell_counts_wherever_it_is_seen(workbook, rows, merged):
+    book = openpyxl.load_workbook(path := workbook(Party=rows))
+    for cells in merged:
+        book.active.merge_cells(cells)
+    book.save(path)
+    check(edscript.load(path), {"ann": {"dex": 5, "str": 6}, "bo": {"dex": 4, "str": 6}})
+
+
+@pytest.mark.parametrize(
+    "attacks",
+    [
+        {"bite": "11 (14)", "tail_swipe": "x2 9 (8)"},
+        {"Bite": {"attack": 11, "damage": 14}, "tailSwipe": {"step": 9, "damage": 8, "count": 2}},
+        [{"name": "Bite", "step": 11, "damage": 14}, {"name": "Tail Swipe x2", "step": 9, "damage": 8}],
+    ],
+)
+def test_attacks_in_an_object(load, attacks):
+    fields = {"attack": 11, "damage": 14, "bite": 11, "tail_swipe": 9, "tail_swipe_damage": 8, "tail_swipe_count": 2}
+    check(load(json.dumps({"name": "Eel", "dex": 6, "attacks": attacks}), "json"), {"eel": fields})
+
+
+def test_an_attack_that_is_not_understood_is_said(load):
+    check(load('{"name": "Eel", "dex": 6, "attacks": {"bite": "9/8"}}', "json"), {"eel": {}}, "not read as an attack")
+
+
+def test_a_cell_of_powers_with_wrapped_descriptions(load):
+    powers = "Coil (9): A victim takes  ; Step 9 Damage.  ; Spells (Old): Glow; Terror (12)"
+    eel = {"Name": "Eel", "DEX": 6, "Actions": "1; Spells", "Powers": powers, "AdditionalPowers": "Fear (8), Fury (2)"}
+    fields = {"actions": 1, "coil": 9, "step": "absent", "terror": 12, "fear": 8, "fury": 2}
+    check(load(json.dumps([eel]), "json"), {"eel": fields}, "`actions_note`")
+
+
+def test_short_labels_and_two_figures_in_an_object(load):
+    mira = {"name": "Mira", "talents": {"Rope Work": "2 (9)", "Knock": 4}, "DEX": "17 (7)", "PhyDef": 9}
+    fields = {"dex": 7, "rope_work": 9, "knock": 4, "physical_defense": 9}
+    check(load(json.dumps(mira), "json"), {"mira": fields}, "'PhyDef' is read as")
+
+
+def test_a_name_that_comes_again_gets_a_number(load):
+    expected = {"wolf": {"dex": 6}, "wolf_3": {"dex": 8}, "wolf_2": {"dex": 3}}
+    check(load("Name,DEX\nWolf,6\nWolf,8\nWolf 2,3", "csv"), expected, ":3:1: A name that comes again")
+
+
+@pytest.mark.parametrize("text", ['{"a": {"b": {"c": "x"}}}', '{"name": "tool", "version": "1.0.2"}', '{"a": [{}]}'])
+def test_a_file_without_figures_is_an_error(load, text):
+    with pytest.raises(edscript.Error, match="no character"):
+        load(text, "json")
+
+
+def test_a_character_without_figures_is_said(load):
+    check(load('{"Ann": {"dex": 3}, "Bo": {}}', "json"), {"ann": {}, "bo": {}}, "no figures: 'Bo'")
+
+
+def test_decoding_logs_nothing(cli, tmp_path):
+    (tmp_path / "empty.eds").write_bytes(b"")
+    (tmp_path / "noise.eds").write_bytes(b"\x81\x8d\0\xff")
+    assert cli("empty.eds").stderr == ""
+    assert "decoded" not in cli("noise.eds", status=1).stderr

@@ -8,7 +8,7 @@ import pytest
 import edscript
 from edscript.table.session import REGISTRY
 
-TABLE = """character mira { wil = 6; per = 7; spellcasting = 10; thread_weaving = 10; md = 6; death = 90 }
+TABLE = """character mira { circle = 3; wil = 6; per = 7; spellcasting = 10; thread_weaving = 10; md = 6; death = 90 }
 character ork { md = 6; pd = 6; armor = 3; ma = 1; death = 90 }
 """
 DART = """Reed Dart
@@ -94,7 +94,9 @@ def test_layouts(play, extension, text):
         ("Willforce + 5", 11, 0),
         ("WIL+4/Physical or Mystic", None, 0),
         ("WIL + 4 yards", None, 0),
-        ("Wizard Circle + 4/Mystic", None, 0),
+        ("Wizard Circle + 4/Mystic", 7, 8),
+        ("Wizard Circle4", None, 0),
+        ("WIL4/Mystic", None, 0),
     ],
 )
 def test_effects(play, effect, step, taken):
@@ -232,3 +234,62 @@ def test_the_editors_blood_damage_counts_once(play):
     body = '<HEALTH blooddamage="2"><UNCONSCIOUSNESS value="28"/><DEATH value="36"/></HEALTH>'
     script = "ida takes 27 strain; let up = ida.conscious; ida takes 1 blood magic; [up, ida.conscious]"
     assert play(editor(body), script, "xml").value == [True, False]
+
+
+REED = {"Name": "Reed Dart", "Threads": "1", "WeaveAdditional": "6 ", "WeaveReAttune": "11", "Casting": "7"}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"Wizard": {"Circle_1": [], "Circle_2": [REED]}},
+        {"spells": {"Second Circle": {"Reed Dart": {"threads": 1, "weave": 6, "target": 7}}}},
+        {"wizard": {"2": [REED]}},
+        [{"discipline": "Wizard", "circle": 2, "spells": [REED]}],
+        {"circle5": [REED | {"Circle": "2nd"}]},
+        [{"name": "Reed Dart", "circle": 2, "threads": 1, "weaving": {"difficulty": 6, "reattune": 11}, "casting": 7}],
+    ],
+)
+def test_spells_at_any_depth(play, data):
+    outcome = play(json.dumps(data), figures("reed_dart"), "json")
+    assert (outcome.value, warnings(outcome)) == ([2, 1, 6, 7], "")
+
+
+def test_a_characters_circle_is_not_that_of_its_spells(play):
+    outcome = play(json.dumps({"name": "Ida", "dex": 5, "circle": 4, "spells": [REED]}), figures("reed_dart"), "json")
+    assert outcome.value == [None, 1, 6, 7]
+
+
+@pytest.mark.parametrize("target", [1, "2 creatures"])
+def test_a_target_that_counts_is_no_difficulty(play, target):
+    outcome = play(json.dumps({"Glow": {"threads": 0, "weave": 5, "target": target}}), figures("glow"), "json")
+    assert outcome.value[3] is None and "no casting difficulty" in warnings(outcome)
+
+
+@pytest.mark.parametrize(
+    ("after", "warning"),
+    [("", ""), (" Mist Threads: 2 Weaving: 9/14 Fog. Success Levels: Increase Effect (+9)", "another spell")],
+)
+def test_parts_inside_other_parts(play, after, warning):
+    text = "It flies. " * 600 + "Success Level: In- crease Effect (2 Ef- fect Step) "
+    text += "Extra Threads: Increase Effect (3 to Effect Step), Increase Effect (+1 Damage Step)" + after
+    written = json.dumps([REED | {"Duration": "1 round Effect: WIL+4/Physical", "Description": text}])
+    script = "mira weaves reed dart with 1 extra thread given 11; mira casts reed dart at ork given [12, 9]"
+    outcome = play(written, script, "json")
+    assert "Damage step 15 " in said(outcome)
+    assert warning in warnings(outcome) if warning else not warnings(outcome)
+
+
+def test_a_caster_of_two_disciplines_says_which_circle_counts(play):
+    written, cast = spell(effect="Shaman Circle+4/NA"), "mira casts glow at ork given [6, 9]"
+    with pytest.raises(edscript.Error, match="shaman_circle"):
+        play(written, f"mira.circle_2 = 1; {cast}")
+    assert "Damage step 5 " in said(play(written, f"mira.circle_2 = 1; mira.shaman_circle = 1; {cast}"))
+
+
+@pytest.mark.parametrize(("dagger", "usual"), [("yes", 8), ("no", 6)])
+def test_an_unused_weapon_must_be_named(play, dagger, usual):
+    body = f"""<ATTRIBUTE name="STR" step="6"/><ATTRIBUTE name="DEX" step="6"/>
+    <WEAPON name="Broadsword" damagestep="7" used="no"/><WEAPON name="Dagger" damagestep="2" used="{dagger}"/>"""
+    script = "[(ida attacks ork given [6, 1]).damage.step, (ida attacks ork with broadsword given [6, 1]).damage.step]"
+    assert play(editor(body), script, "xml").value == [usual, 13]

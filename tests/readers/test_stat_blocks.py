@@ -139,7 +139,7 @@ def test_fourth_edition_blocks(load):
         ),
         ("Skills: Knowledge: Birds (1): 7; Perception (2): 8", {"knowledge_birds": 7, "per": "absent"}, None),
         ("Talents: Parry (4)", {"parry": 4}, "If that is its rank"),
-        ("Talents: Parry 4/11", {"parry": "absent"}, "passed over"),
+        ("Talents: Parry 4/11", {"parry": "absent"}, "not a rank and its step"),
         ("Regrow (10): 3 times a day", {"regrow": 10}, None),
         ("Regrow (2): 3 times a day", {"regrow": "absent"}, "passed over"),
         ("Spellcasting (18): As the talent.", {"spellcasting": 18}, None),
@@ -177,3 +177,123 @@ def test_figures_in_a_block(load, text, fields, warning):
 )
 def test_names_of_blocks(load, text, names, warning):
     check(load(text), {name: {} for name in names}, warning)
+
+
+@pytest.mark.parametrize(
+    ("text", "fields", "warning"),
+    [
+        ("PhyDef: 11 MysArm: 3 SOCDEF 8", {"physical_defense": 11, "mystic_armor": 3, "social_defense": 8}, "'PhyDef'"),
+        (
+            "PDef: 9 Myst. Def.: 8 WndThr: 7",
+            {"physical_defense": 9, "mystic_defense": 8, "wound_threshold": 7},
+            "'PDef'",
+        ),
+        ("KO: 33 Dead: 40 KD: 7", {"unconsciousness_rating": 33, "death_rating": 40, "knockdown": 7}, "'KO'"),
+        ("SDef: 7", {"social_defense": "absent"}, "`mystic_defense` or `social_defense`"),
+        ("Dart: 7 Drain: 8 Rest: 2", {"dart": 7, "drain": 8, "rest": 2}, None),
+        ("Wound: 9", {"wound_threshold": 9, "wounds": 0}, "'Wound' is read as"),
+        ("Wound: 1", {"wound_threshold": "absent", "wounds": 0}, "do not read `wound`"),
+        ("Wounds: 9", {"wound_threshold": "absent", "wounds": 0}, "could be the wounds taken or"),
+        ("Wounds: 2", {"wounds": 2}, None),
+        ("WT: 9 Wounds: 4", {"wound_threshold": 9, "wounds": 4}, None),
+        ("Current Wounds: 4", {"wounds": 4}, None),
+        ("TOU: 7 Recovery: 2", {"recovery_tests": 2}, "'Recovery'"),
+        ("TOU: 7 Recovery: 8/2D6", {"recovery_tests": "absent", "recovery_step": 8}, "'Recovery'"),
+        ("Powers:\nAggressive\nFury (2)", {"aggressive": False, "aggressive_power": True}, "a power of its own"),
+    ],
+)
+def test_short_labels(load, text, fields, warning):
+    check(load(ORK + text), {"ork": fields}, warning)
+
+
+@pytest.mark.parametrize(
+    "written",
+    [": 17 (7)", " 17 (7)", ": 7 (17)", ": 17/7", ": 17/7/D12", ": 17 (7/D12)", ": 17 [7]", ": 17 (D12)", " (7): 17"],
+)
+def test_a_value_and_its_step(load, written):
+    check(load(f"{ORK}PER{written} WIL: 4"), {"ork": {"per": 7, "per_value": 17, "wil": 4}})
+
+
+@pytest.mark.parametrize(
+    ("text", "fields", "warning"),
+    [
+        ("PER: 17 (9)", {"per": "absent"}, "not a value and its step"),
+        ("PER: 7 (9)", {"per": 7}, "kept as `per_note`"),
+        ("PER: 17 (Step 9)", {"per": 9}, None),
+        ("Melee Weapons: 4 (9)", {"melee_weapons": 9, "melee_weapons_rank": 4}, None),
+        ("Melee Weapons: 4 (11)", {"melee_weapons": "absent"}, "not a rank and its step"),
+        ("Talents: Avoid Blow 9 (4), Rope Work 2/9", {"avoid_blow": 9, "rope_work": 9, "rope_work_rank": 2}, None),
+        (
+            "Actions: 1; Axe: 9 (14)\nTalents\nAvoid Blow 4 (9)\nRope Work: 2 (9)",
+            {"avoid_blow": 9, "rope_work": 9},
+            None,
+        ),
+        ("Talents:\nAvoid Blow: 4 (9)\nAttacks\nAxe: 9 (14)", {"avoid_blow": 9, "axe": 9, "axe_damage": 14}, None),
+    ],
+)
+def test_two_figures_count_where_the_rules_bear_them_out(load, text, fields, warning):
+    check(load(ORK + text), {"ork": fields}, warning)
+
+
+@pytest.mark.parametrize(
+    ("left", "damage"),
+    [
+        ("Net (see text)", "absent"),
+        ("Net (3): (see text)", "absent"),
+        ("Net: see text", "absent"),
+        ("Weighted Net and Long Barbed Hook (see text)", "absent"),
+        ("Bite (3): 9; Net", 9),
+        ("Bite: (3): 9", 9),
+        ("Bite (3): 9 (see", 9),
+    ],
+)
+def test_a_known_label_begins_the_right_column(load, left, damage):
+    ork = load(f"{ORK}Attack: (3): 8 Social Defense: 6\nDamage: Physical Armor: 4\n{left} Mystic Armor: 3\n")["ork"]
+    assert [ork.get(field, "absent") for field in ("attack", "sd", "armor", "ma", "damage")] == [8, 6, 4, 3, damage]
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("Bite Damage: 7 Tail Attack: 9", {"bite_damage": 7, "tail_attack": 9, "attack": "absent"}),
+        ("Powers: Thread Weaving [Illusion] T (2): 7", {"thread_weaving": 7, "t": "absent"}),
+        ("Powers: Avoid BlowT (2): 7, Tracking (S) (1): 6", {"avoid_blow": 7, "tracking": 6}),
+        ("Powers: Knowledge: Bogs S (2): 7, Acid Spit (4): 9", {"knowledge_bogs": 7, "acid_spit": 9}),
+        ("Skills: Knowledge: Bogs (1): 7, Fish (2): 8, Climbing (2): 9", {"knowledge_fish": 8, "climbing": 9}),
+        ("Powers: Charge (5), Last Word (Free): It speaks.", {"charge": 5, "last_word": True}),
+        ("Actions: 1; Sting: 9 (8)\nSting (12): It burns.", {"sting": 9, "sting_power": 12}),
+        ("Actions: 2; Gaze: see text, Tail: 5 (4)", {"tail": 5, "damage": 4}),
+    ],
+)
+def test_names_of_powers_and_attacks(load, text, fields):
+    check(load(ORK + text), {"ork": fields})
+
+
+@pytest.mark.parametrize(
+    "attack", ["Claws: x2 9 (8)", "Claws: 2x 9 (8)", "Claws: (×2) 9 (8)", "Claws: 9 (8) x2", "Claws (2): 9 (8)"]
+)
+def test_a_counted_attack(load, attack):
+    fields = {"claws": 9, "claws_damage": 8, "claws_count": 2, "bite": 7}
+    check(load(f"{ORK}Actions: 2; {attack}, Bite: 7 (6)"), {"ork": fields})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Fen Hag\n<br>\nIt is shy.\n<br>\nDEX: 6\n<br>\nSTR: 9",
+        "<h2>Fen Hag</h2><p>It is shy.</p><p><b>DEX:</b>&nbsp;6<br/><strong>STR</strong>: 9</p>",
+        "---\n# [Fen Hag](hags/fen)\n![A hag](hag.png)\n___\n- **DEX** 6\n- _STR:_ `9`",
+        "## Fen Hag\n\n| DEX | STR |\n|:-:|---|\n| 6 | 9 |",
+        "| Name | DEX | STR |\n|---|---|---|\n| **Fen Hag** | 6 | 9 |",
+        "[b]Fen Hag[/b]\n[b]DEX:[/b] 6 STR: 9",
+        "== Fen Hag ==\n'''DEX:''' 6 STR: 9",
+    ],
+)
+def test_markup_is_passed_over(load, text):
+    hags = load(text, "md")
+    check(hags, {"fen_hag": {"dex": 6, "str": 9}})
+    assert hags["fen_hag"].name == "Fen Hag"
+
+
+def test_a_heading_is_the_name(load):
+    check(load("# Fen Hag\n\n*Small Spirit*\n\nDEX: 6", "md"), {"fen_hag": {}}, "not 'Small Spirit'")
