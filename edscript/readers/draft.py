@@ -14,6 +14,7 @@ from edscript.earthdawn.sheets.known import ALIASES, KNOWN, MISTAKEN_FOR
 from edscript.lang.values.sheet import Formula
 from edscript.readers.labels import STAT_BLOCK_LABELS, abbreviated, field_for, meanings
 from edscript.readers.spell_parts import WrittenSpell, spell_parts
+from edscript.readers.splitter import plain_name
 
 Warn = Callable[[Error], None]
 Where = Callable[[], Span]  # Finding a place can be slow, so it waits until there is a mistake.
@@ -37,7 +38,7 @@ def listed(names: list[str]) -> str:
 
 
 def edition_named(text: object) -> str | None:
-    """`4e`, for `ED4`, `4th Edition` and the like."""
+    """Gives `4e` for `ED4`, `4th Edition` and the like."""
     found = _EDITION.fullmatch(str(text)[:40].lower().strip(" ."))
     return found and (f"{found[1]}e" if found[1] else _EDITIONS[found[2]])
 
@@ -100,7 +101,7 @@ class Draft:
         elif field == "name":
             if isinstance(value, list | bool):
                 self.refuse("A name must be a text.", "Put it in quotes.", where)
-            self.title = self.title if value is None else str(value).strip() or self.title
+            self.title = self.title if value is None else plain_name(str(value)) or self.title
         elif field not in self.cells or self.cells[field][0] == value:
             self.cells[field] = value, where
         elif field not in self.unread:

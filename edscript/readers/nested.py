@@ -12,6 +12,7 @@ from edscript.earthdawn.sheets.known import KNOWN, NUMBERS
 from edscript.readers.draft import Draft, Drafts, edition_named, listed
 from edscript.readers.labels import field_for, with_spaces
 from edscript.readers.spell_parts import MAGICIANS, WrittenSpell, circle_in, part_for, spell_parts
+from edscript.readers.splitter import plain_name
 from edscript.readers.stat_fields import read_texts
 
 _ABILITIES = frozenset(("talents", "skills", "powers", "abilities", "weapons", "spells"))
@@ -192,9 +193,11 @@ def _without_spells(data: object, key: str, above: dict[str, str], names: _Names
     if not isinstance(data, dict):
         return data
     if parts := _spell_in(data):
-        title = parts.get("name") or key or f"Unnamed {count + 1}"
+        title = plain_name(parts.get("name") or key)
         at, parts = names.find(title)[1], parts | {part: text for part, text in above.items() if not parts.get(part)}
-        drafts.spells.append(WrittenSpell(title, (drafts.source, at, at + 1), parts))
+        drafts.spells.append(spell := WrittenSpell(title or f"Unnamed {count + 1}", (drafts.source, at, at + 1), parts))
+        if not title:
+            drafts.warn(f"A spell has no name, so it is {spell.title!r}.", "Give it a `name`.", lambda: spell.span)
         return _TAKEN
     # In `{"circle": 2, "spells": [...]}` the circle is that of the spells, but a character's circle is its own.
     plain = {label: value for label, value in data.items() if not _has_objects([value])}

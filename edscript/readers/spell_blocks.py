@@ -56,7 +56,7 @@ _TITLES = {
     "extra_threads": "Extra threads",
 }
 _NOUNS = {"threads": "number of threads", "weaving": "weaving difficulty", "difficulty": "casting difficulty"}
-_LONGEST_PART = 2_500  # `help` shows about twice this
+_LONGEST_PART = 2_500  # `help` shows about twice this.
 
 # Each is said once for a file, with the names of its spells.
 NO_ARMOR = "name no armor, so their effect is rolled and does no damage"
@@ -101,7 +101,7 @@ class SpellBlock:
         return {part: text[: 2 * _LONGEST_PART].rstrip(",; ") for part, text in parts.items()}
 
     def _figure(self, part: str) -> str:
-        """Without a `(see text)`, which is passed on to the gamemaster."""
+        """The part without its `(see text)`, which is passed on to the gamemaster."""
         found = _FIGURE.fullmatch(_plain(self.parts.get(part, "")))
         assert found
         if found["remark"] and found["figure"]:

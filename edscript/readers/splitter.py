@@ -53,6 +53,11 @@ def tidy(text: str) -> str:
     return _joined(_cells(text))
 
 
+def plain_name(name: str) -> str:
+    """A name in a cell or an object may have kept the markup of the page that it was copied from."""
+    return tidy(name) if re.search(r"<\w|\*\*|&\w+;", name) else name.strip()
+
+
 def split_lines(source: Source) -> Iterator[Line]:
     """The lines that are not blank. A table with its labels in one row and its figures in the next is one line."""
     rows = [(_cells(found[1]), found.span(1)) for found in _LINE.finditer(source.text)]

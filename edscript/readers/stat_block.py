@@ -138,7 +138,7 @@ def _title(section: _Section, at: int, drafts: Drafts) -> str:
 
 
 def _add_bare_lines(lines: list[Line], powers: int, block: Block, drafts: Drafts) -> None:
-    """Those that name no character. The first few may be powers with no number."""
+    """These lines have no label and name no character. The first few may be powers with no number."""
     for at, line in enumerate(lines):
         is_name = is_title(line.text) and not _is_caption(line) and not re.search(r"\d", line.text)
         if at < powers and is_name and not known_field(line.text):

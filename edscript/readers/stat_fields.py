@@ -123,7 +123,7 @@ class Block:
         read_two_figures(self.draft)
 
     def _add_attacks_in(self, field: str, pair: Pair) -> None:
-        """`Damage: Bite 12, Claws 10`."""
+        """Reads attacks that share one label, as in `Damage: Bite 12, Claws 10`."""
         items, rest = read_list(pair.value, pair.where)
         if rest or not all(item.label and item.value[0].isdigit() for item in items) or "Step" in pair.value:
             self._add_figure(field, pair)
@@ -134,7 +134,7 @@ class Block:
         self.under = ""
 
     def _add_attack(self, pair: Pair) -> None:
-        """One of those under a bare `Damage:` or `Attack:`. The first is also the creature's own."""
+        """Reads an attack under a bare `Damage:` or `Attack:`. The first is also the creature's own."""
         name, count = _counted(pair.label)
         field = field_name(f"{name[:150]} damage" if self.under == "damage" else name[:150])
         self._add_figure(field, pair)
@@ -146,7 +146,7 @@ class Block:
             self.draft.cells[self.under] = self.draft.cells[field]
 
     def _add_strike(self, pair: Pair) -> bool:
-        """`Claws x2: 17 (14)`. The first one is also the creature's `attack` and `damage`."""
+        """Reads an attack with its damage, `Claws x2: 17 (14)`. The first is also the creature's `attack` and `damage`."""
         if not self.actions or pair.is_listed or known_field(pair.label):
             return False
         counted = re.fullmatch(r"(\d+) \(rank (\d)\)( \(\d.*)", pair.value)  # `Claws (2): 13 (10)`
@@ -225,6 +225,7 @@ class Block:
         return True
 
     def _meant(self, pair: Pair) -> str | None:
+        """The known field that a shortened or misspelt label stands for."""
         field, spelt = known_field(pair.label), letters(pair.label)
         if spelt == "mystic" and next(reversed(self.draft.cells), None) == "physical_armor":
             field = "mystic_armor"

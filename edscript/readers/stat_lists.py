@@ -120,7 +120,7 @@ def _begins_item(text: str, at: int) -> bool:
 
 
 def _read_item(item: re.Match[str], group: str, in_prose: bool) -> tuple[str, str, int, bool] | None:
-    """Its label and value, where it ends, and whether a description followed it."""
+    """Gives its label and value, where it ends, and whether a description followed it."""
     text, bracket, step = item.string, item["bracket"], item["step"]
     at = item.end() + text.startswith(" ", item.end())
     following = text[at : at + 1]

@@ -349,3 +349,7 @@ def test_decoding_logs_nothing(cli, tmp_path):
     (tmp_path / "noise.eds").write_bytes(b"\x81\x8d\0\xff")
     assert cli("empty.eds").stderr == ""
     assert "decoded" not in cli("noise.eds", status=1).stderr
+
+
+def test_markup_in_a_name_is_passed_over(load):
+    check(load("Name,DEX\n<b>Ann</b>&nbsp;,5\n**Bo**,4", "csv"), {"ann": {}, "bo": {}})
