@@ -5,6 +5,7 @@ Characters, scopes and definitions are numbered, since several values may share 
 as source, and one of the library's by its name. Version 2 differs only in holding the library's as source too.
 """
 
+import json
 import os
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
@@ -259,6 +260,7 @@ class Decoder:
         self.run = run
         self.data = data
         self.folder = folder
+        self._field_values: dict[str, Any] = {}
         self.sheets = [Sheet(_of(str, each["key"]), {}) for each in _of(list, data["characters"])]
         self.scopes = [Scope({}, None) for _ in _of(list, data["scopes"])]
         self.sources = [*map(self._definition, _of(list, data["sources"]))]
@@ -293,8 +295,21 @@ class Decoder:
             for name, value in saved.items()
         }
 
+    def _field(self, saved: Any) -> Any:
+        """Fields that were saved alike are one value again.
+
+        A hit keeps its target's fields as they were before it, and a late reaction tells by identity which of them
+        the hit has changed.
+        """
+        if isinstance(saved, dict) and "formula" in saved:
+            return self.value(saved)
+        text = json.dumps(saved)
+        if text not in self._field_values:
+            self._field_values[text] = self.value(saved)
+        return self._field_values[text]
+
     def _fields(self, saved: dict[str, Any]) -> dict[str, Any]:
-        read = {field: self.value(value) for field, value in saved.items()}
+        read = {field: self._field(value) for field, value in saved.items()}
         for field, value in read.items():
             if field[0] == " ":
                 for each in _of(Items, value) if field in (EFFECTS, ORDERS) else (value,):

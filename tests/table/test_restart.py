@@ -51,3 +51,18 @@ def test_a_restart_changes_nothing(seed, tmp_path):
     assert sum(isinstance(answer, dict) for answer in unbroken) > 8
     for line, restarted, expected in zip(lines, answers(lines, tmp_path / "night.json"), unbroken, strict=True):
         assert restarted == expected, line
+
+
+def test_a_restart_keeps_the_count_of_failed_reactions(tmp_path):
+    lines = [
+        "character a { dex = 5; attack = 9; damage = 9 }",
+        "character b { dex = 5; pd = 5; uncon = 90; death = 99; wt = 50; avoid_blow = rank(2) }",
+        "fight a vs b; next round given a 9, b 1",
+        *["a attacks b given [9, 9]", "b avoids given 1"] * 2,
+        "b always avoids",
+        "a attacks b given [9, 20]",
+        "b.damage_taken",
+    ]
+    restarted = answers(lines, tmp_path / "night.json")
+    assert restarted == answers(lines, None)
+    assert restarted[-1]["value"] == 40
