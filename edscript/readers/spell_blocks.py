@@ -67,6 +67,7 @@ REMARKED = "have a figure that their text may change"
 NO_DIFFICULTY = "give no casting difficulty, so it is the target's mystic defense"
 NO_CIRCLE = "have a circle that is not understood, so it is left out"
 RUN_ON = "have another spell in their text, which is not loaded and may be mixed up with their figures"
+MIXED_UP = "have the figures and the effect of another spell in their text, so these are left out"
 NO_EXTRAS = "do not say what extra successes and threads give, so nothing is added for them"
 
 
@@ -77,6 +78,7 @@ class SpellBlock:
         self.title = shorten(" ".join(spell.title.split()), 100)
         self.doubts: list[str] = []  # Each is one of the texts above.
         self.parts = self._all_parts()
+        self._is_mixed_up = self._drop_borrowed_parts()
         self.unread: dict[str, str] = {}  # The gamemaster must give these figures. Each has its message.
         self._figures: dict[str, str] = {}
         self._body: list[str] = []
@@ -86,7 +88,7 @@ class SpellBlock:
 
     def _all_parts(self) -> dict[str, str]:
         """A part may hide in the text of another, as `Success Levels:` does at the end of a description."""
-        parts = {part: _BROKEN_WORD.sub("", " ".join(text.split())) for part, text in self.spell.parts.items()}
+        parts = {part: _unbroken(text) for part, text in self.spell.parts.items()}
         for part, text in [*parts.items()]:
             # Prose may hold a `Range:` or an `Effect:` of its own, such as that of a summoned creature.
             wanted = ("successes", "extra_threads") if part == "description" else _TITLES
@@ -99,6 +101,21 @@ class SpellBlock:
                     parts[hidden] = _AFTER_OPTIONS.split(value, maxsplit=1)[0]
                     parts[part] = " ".join(parts[part].replace(f"{label}: {parts[hidden]}", "", 1).split())
         return {part: text[: 2 * _LONGEST_PART].rstrip(",; ") for part, text in parts.items()}
+
+    def _drop_borrowed_parts(self) -> bool:
+        """Where two spells of a book were run together, the first may have been given the figures of the second.
+
+        The sign of that is an effect which the second spell's text repeats. Spells of one circle are woven against
+        the same difficulty, so that one is kept.
+        """
+        effect, text = self.parts.get("effect"), self.spell.parts.get("description", "")
+        if RUN_ON not in self.doubts or not effect or f"Effect: {effect}" not in _unbroken(text):
+            return False
+        self.doubts.remove(RUN_ON)
+        self.doubts.append(MIXED_UP)
+        for part in ("threads", "casting", "range", "duration", "area", "effect"):
+            self.parts.pop(part, None)
+        return True
 
     def _figure(self, part: str) -> str:
         """The part without its `(see text)`, which is passed on to the gamemaster."""
@@ -132,7 +149,7 @@ class SpellBlock:
         casting = self._figure("casting")
         if _is_number(casting) and int(casting):
             self._figures["difficulty"] = str(int(casting))
-        elif "casting" not in self.parts:
+        elif "casting" not in self.parts and not self._is_mixed_up:
             self.doubts.append(NO_DIFFICULTY)
         elif not _DEFENSE.fullmatch(casting):
             self._ask_for("difficulty", "casting")
@@ -143,6 +160,8 @@ class SpellBlock:
         """The spell refuses to work until its caster has the figure as a field."""
         written, field = self.parts.get(part), f"{self.name}_{figure}"
         problem = f"is {shorten(written, 200)!r}, which is not understood" if written else "is missing"
+        if self._is_mixed_up and not written:
+            problem = "is left out, because the file gives that of another spell"
         self.unread[figure] = message = f"The {_NOUNS[figure]} of {self.title} {problem}."
         self._remarks = [each for each in self._remarks if each != part]
         refusal = f"refuse({quoted(message)}, {quoted(self.how_to_give(figure))})"
@@ -237,6 +256,10 @@ class SpellBlock:
         figures = [f"{figure} = {value}" for figure, value in self._figures.items()]
         heading = "\n  " + ",\n  ".join(figures) + "\n" if self.unread else ", ".join(figures)
         return "\n".join([comment, f"spell {self.name}({heading}) {{", *(f"  {line}" for line in self._body), "}"])
+
+
+def _unbroken(text: str) -> str:
+    return _BROKEN_WORD.sub("", " ".join(text.split()))
 
 
 def _plain(text: str) -> str:

@@ -146,7 +146,7 @@ class Block:
             self.draft.cells[self.under] = self.draft.cells[field]
 
     def _add_strike(self, pair: Pair) -> bool:
-        """Reads an attack with its damage, `Claws x2: 17 (14)`. The first is also the creature's `attack` and `damage`."""
+        """Reads an attack with its damage, `Claws x2: 17 (14)`. The first is also `attack` and `damage`."""
         if not self.actions or pair.is_listed or known_field(pair.label):
             return False
         counted = re.fullmatch(r"(\d+) \(rank (\d)\)( \(\d.*)", pair.value)  # `Claws (2): 13 (10)`

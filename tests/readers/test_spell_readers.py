@@ -280,6 +280,18 @@ def test_parts_inside_other_parts(play, after, warning):
     assert warning in warnings(outcome) if warning else not warnings(outcome)
 
 
+def test_a_spell_with_the_figures_of_the_next_does_not_use_them(play):
+    text = "It clears the sky. Fire Gout Threads: 2 Weaving: 6/11 Casting: TMD Effect: WIL+10/Physical It burns."
+    spell = {"Name": "Clear Sky", "Threads": 2, "Weaving": 6, "Casting": "TMD", "Effect": "WIL+10/Physical"}
+    written = json.dumps([spell | {"Description": text}])
+    with pytest.raises(edscript.Error, match="another spell"):
+        play(written, "mira casts clear sky at ork given 12", "json")
+    script = "mira.clear_sky_threads = 0; mira.clear_sky_difficulty = 10; mira casts clear sky at ork given 12"
+    outcome = play(written, f"{script}; ork.damage_taken", "json")
+    assert outcome.value == 0 and " vs 10" in said(outcome)
+    assert "the figures and the effect of another spell" in warnings(outcome)
+
+
 def test_a_caster_of_two_disciplines_says_which_circle_counts(play):
     written, cast = spell(effect="Shaman Circle+4/NA"), "mira casts glow at ork given [6, 9]"
     with pytest.raises(edscript.Error, match="shaman_circle"):
