@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from edscript.base.errors import Error, Source, Span, locate
 from edscript.base.text import plural, series, some_of
+from edscript.earthdawn.editions.reading import built_in
 from edscript.earthdawn.editions.schema import BUILT_IN
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.characters import bind, from_record
@@ -45,9 +46,10 @@ def is_script(source: Source) -> bool:
     return source.name.lower().endswith(".eds") or bool(re.search(_BLOCK, source.text))
 
 
-def read_file(run: GameRun, source: Source) -> Contents:
+def read_file(run: GameRun, source: Source, *, takes_edition: bool = False) -> Contents:
+    """With `takes_edition`, the run goes over to the first built-in edition that the file states."""
     run.spend(500 + 3 * len(source.text) + 10 * len(source.workbook))
-    contents = _from_script(run, source) if is_script(source) else _from_data(run, source)
+    contents = (_from_script if is_script(source) else _from_data)(run, source, takes_edition)
     if not contents.sheets and not contents.spells:
         hint = "It reads JSON, TOML, CSV, .xlsx, stat blocks, spells, Character Editor XML and `character` blocks."
         raise Error("file", f"There is no character in {source.name}, and no spell.", hint, source.line(1))
@@ -91,11 +93,13 @@ def named_twice(name: str, span: Span) -> Error:
     return Error("file", f"Two characters are called `{name}`.", "Rename one of them.", span)
 
 
-def _from_data(run: GameRun, source: Source) -> Contents:
+def _from_data(run: GameRun, source: Source, takes_edition: bool) -> Contents:
     from edscript.readers.formats import read_records  # the readers' libraries are slow to import
     from edscript.readers.spells import compile_spells
 
     records, spells = read_records(source, run.warn)
+    if takes_edition and (stated := next((record.edition for record in records if record.edition), None)):
+        run.journal.set(run.play, "edition", built_in(stated))
     sheets: dict[str, Sheet] = {}
     editions = {
         run.play.edition.origin if run.play.edition.origin in BUILT_IN else run.play.edition.settings["extends"]
@@ -130,13 +134,26 @@ def _choose_weapon(run: GameRun, record: "Found") -> None:
         run.warn(Error("file", message, f"For a shot, say `shoots ... with {ranged[0]}`.", record.span))
 
 
-def _from_script(run: GameRun, source: Source) -> Contents:
+def _edition_chosen(node: tree.Node) -> str | None:
+    """The built-in edition that the statement chooses, as `edition 4e` does."""
+    if not (isinstance(node, tree.Command) and node.word == "edition"):
+        return None
+    source, start, end = node.span
+    name = source.text[start:end].split()[-1].strip('"“”').lower()
+    return name if name in BUILT_IN else None
+
+
+def _from_script(run: GameRun, source: Source, takes_edition: bool) -> Contents:
     """Only its `character` and `spell` blocks are taken. The names and macros beside them may serve those blocks."""
     scope, compiler = Scope({}, None), Compiler(run.registry, run.limits)
     sheets: dict[str, Sheet] = {}
     spells: list[tuple[Macro, Span]] = []
     others = []
     for node in parse(source, run.limits._replace(source=run.limits.file_size), run.registry.words).statements:
+        if takes_edition and (stated := _edition_chosen(node)):
+            run.journal.set(run.play, "edition", built_in(stated))
+            takes_edition = False
+            continue
         if isinstance(node, (tree.Character, *_HELPERS)):
             compiler.compile(node)(run, scope)
         if isinstance(node, tree.Definition) and node.word == "spell":

@@ -397,7 +397,9 @@ def test_the_odds_of_an_attack_fit_the_default_limits():
     table.run('include "adepts.eds"')
     for question in ("raider attacks dorn", "maelis shoots raider", "kerrit attacks raider with karma"):
         assert 4 < table.run(f"odds {question}").to_dict()["value"]["damage"]["taken"] < 10
-    assert table.run("(how deadly party vs 3 raiders).win", seed=1).value.trials > 25
+    # The number of fights is planned from the cost of the first five, so one seed alone says little.
+    trials = [table.run("(how deadly party vs 3 raiders).win", seed=seed).value.trials for seed in (1, 2, 3)]
+    assert sum(trials) / 3 > 35
 
 
 ANN = {"name": "Ann", "dex": 7, "uncon": 30, "karma_points": 5}
@@ -474,3 +476,26 @@ def test_a_character_brings_its_edition(tmp_path):
 def test_a_forms_digits_are_numbers(text, value):
     request = {"source": "[bonus, ork.bonus, name]", "bindings": {"bonus": text, "ork": {"bonus": text}, "name": "47"}}
     assert serve.Server("1e").answer(json.dumps(request).encode())["value"] == [value, value, "47"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("kay.eds", "edition 4e  # our table\ncharacter kay { dex = attribute(13) }"),
+        ("kay.json", '{"name": "Kay", "edition": "4e", "dex_value": 13}'),
+        ("kay.csv", "Name,Edition,Dex Value\nKay,4e,13"),
+    ],
+)
+def test_a_character_is_of_the_edition_that_its_file_states(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    kay = edscript.load(tmp_path / name)["kay"]
+    assert (edscript.evaluate("me.pd", kay).value, kay.warnings) == (8, ())
+    overruled = edscript.load(tmp_path / name, edition="1e")["kay"]
+    assert edscript.evaluate("me.pd", overruled).value == 7 and overruled.warnings
+
+
+@pytest.mark.xfail(strict=True, reason="a fight prints a sheet's name even where it has none")
+def test_a_sheet_without_a_name_is_called_something_in_a_fight():
+    source = "character ork { dex = 1 }; fight me vs ork; next round given me 9, ork 1"
+    turn = str(edscript.evaluate(source, {"dex": 7})).splitlines()[-1]
+    assert " is up" in turn and turn.partition(" is up")[0].strip()

@@ -224,8 +224,11 @@ class Interpreter:
         self._kept = kept
 
 
-def load(path: Path, *, edition: Path = "1e", limits: Limits | None = None) -> dict[str, Character]:
-    """The characters in a file, by the names that scripts use. The result, or one of them, serves as bindings."""
+def load(path: Path, *, edition: Path | None = None, limits: Limits | None = None) -> dict[str, Character]:
+    """The characters in a file, by the names that scripts use. The result, or one of them, serves as bindings.
+
+    Without `edition`, they are of the edition that the file states, or else of 1e.
+    """
     limits = checked_limits(limits)
     rules, entries = edition_from(edition, limits), list[Entry]()
     source = Files().read(checked_path("path", path), None, limits)
@@ -233,7 +236,7 @@ def load(path: Path, *, edition: Path = "1e", limits: Limits | None = None) -> d
     session = Session(rules, limits._replace(work=limits.work + 20 * len(source.text)), Seeded(fresh_seed()), NO_FILES)
 
     def read(run: GameRun) -> dict[str, Sheet]:
-        sheets, spells = read_file(run, source)
+        sheets, spells = read_file(run, source, takes_edition=edition is None)
         if spells:
             message = f"Spells are no characters, and are left out: {spell_names(spells)}."
             left_out = Error("file", message, 'To cast them, run `load "FILE"` with `files=` set.', spells[0][1])
@@ -244,4 +247,4 @@ def load(path: Path, *, edition: Path = "1e", limits: Limits | None = None) -> d
 
     sheets = session.attempt(session.begin(entries.append), read)
     warnings = tuple(entry.text for entry in entries if isinstance(entry, Notice))
-    return {name: character(sheet, rules, warnings) for name, sheet in sheets.items()}
+    return {name: character(sheet, session.play.edition, warnings) for name, sheet in sheets.items()}
