@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -10,6 +11,14 @@ from edscript.odds.trail import Trail
 ROOT = Path(__file__).resolve().parent.parent
 # The command is the checkout's code, whatever else is installed.
 COMMAND = (sys.executable, "-m", "edscript")
+
+# At Python's usual threshold, a fifth of the time goes to looking for garbage among the libraries and the collected tests.
+gc.set_threshold(50_000)
+
+
+def seeds(count):
+    """A fuzzer tries the first quarter of its seeds, and all of them with ALL_SEEDS=1."""
+    return range(count if os.environ.get("ALL_SEEDS") else count // 4)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -394,7 +394,7 @@ def fuzz_effects(rng, folder):
     use(PRELUDE + text, edition=rng.choice(("1e", "4e")))
 
 
-# Each with the number of inputs that the tests give it.
+# Each with the number of inputs that the tests give it under ALL_SEEDS=1.
 FUZZERS = {
     fuzz_grammar: 400,
     fuzz_interpreter: 800,

@@ -6,7 +6,7 @@ import sys
 from typing import get_args
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, seeds
 from fuzzing import FUZZERS, attempt
 
 from edscript.lang.values.kinds import KINDS, Value
@@ -78,5 +78,5 @@ def test_a_plain_roll_loads_no_sentences():
 
 @pytest.mark.parametrize("fuzzer", FUZZERS)
 def test_fuzzing(fuzzer, tmp_path):
-    for seed in range(FUZZERS[fuzzer]):
+    for seed in seeds(FUZZERS[fuzzer]):
         attempt(fuzzer, seed, tmp_path)

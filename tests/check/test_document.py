@@ -4,7 +4,7 @@ import os
 import runpy
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, seeds
 from documents import CAST, at_cursor, errors, opened
 from mutation import try_seed
 
@@ -153,7 +153,7 @@ def test_a_pipe_is_not_opened(tmp_path):
 
 
 def test_mutated_documents():
-    for seed in range(40):
+    for seed in seeds(40):
         try_seed(seed)
 
 

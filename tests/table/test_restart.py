@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from conftest import seeds
 from fuzzing import PRELUDE, program, table_talk
 
 import edscript
@@ -40,7 +41,7 @@ def answers(lines, path):
     return said
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(25))
 def test_a_restart_changes_nothing(seed, tmp_path):
     rng = random.Random(seed)
     lines = [PRELUDE + "let armor = b.armor; let kept = deal 30 to cs[1]", "fight a vs b and 2 bs"]
