@@ -29,7 +29,7 @@ def main() -> int:
         # Python 3.11 wraps an interrupt that comes while a later import makes a class.
         if isinstance(error.__cause__, KeyboardInterrupt):
             return _INTERRUPTED
-        from edscript.doors.faults import as_error
+        from edscript.doors.console.faults import as_error
 
         print(f"error: {error if isinstance(error, ImportError) else as_error(error)}", file=sys.stderr)
         return 1

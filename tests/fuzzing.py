@@ -18,14 +18,15 @@ from edscript.check.diagnostics import Inspection
 from edscript.dice.sources import Seeded
 from edscript.doors.prompt.editing import highlight
 from edscript.doors.prompt.preview import preview
-from edscript.earthdawn.combat import effect_keys
 from edscript.earthdawn.editions.reading import built_in
+from edscript.earthdawn.talk.slots import SLOTS
+from edscript.earthdawn.terms import keys as effect_keys
 from edscript.lang.interp.files import Files
 from edscript.lang.interp.run import NO_FILES
-from edscript.lang.interp.script import Script, run_scripts
-from edscript.lang.interp.sentences.matching import phrasebook
-from edscript.lang.interp.sentences.patterns import form_text
+from edscript.lang.script import Script, run_scripts
 from edscript.lang.syntax.lalr import TABLES
+from edscript.speech.patterns import form_text
+from edscript.speech.rulebook import rulebook
 from edscript.table.session import REGISTRY, Session
 from edscript.table.state_file import StateFile
 
@@ -131,6 +132,8 @@ FILLINGS = {
     "reaction": ("avoids", "ripostes", "resists"),
     "totals": ("a 9, b 3", "bs 5", "a -4"),
 }
+FILLINGS |= {kind: FILLINGS["words"] for kind, slot in SLOTS.items() if slot.is_free_text}
+FILLINGS |= {"sheet": FILLINGS["character"], "heroes": FILLINGS["character"], "quantity": FILLINGS["number"]}
 USUAL = (
     "next",
     "next",
@@ -240,18 +243,13 @@ def program(rng, depth):
 def forms():
     """The library's ways to say each action, and each option."""
     run = Session(built_in("4e"), DEFAULT, Seeded(1), NO_FILES).begin()
-    by_action = {}
-    for action, form in phrasebook(run).every_form():
-        by_action.setdefault((action.word == "option", action.target), []).append(form)
-    return [
-        [each for (kind, _), each in by_action.items() if kind == is_option and "deadly" not in each[0]]
-        for is_option in (False, True)
-    ]
+    wordings = [each for each in rulebook(run).wordings() if each.rule.signature.name != "how_deadly"]
+    return [[each.pattern for each in wordings if each.is_option is is_option] for is_option in (False, True)]
 
 
 def table_talk(rng):
-    def filled(ways):
-        form = rng.choice(ways)
+    def filled(pattern):
+        form = pattern.form(lambda group: rng.random() < 0.5, lambda word: rng.choice(word.choices))
         slots = (each for each in form if not isinstance(each, str))
         return form_text(
             form, {slot.name: rng.choice(FILLINGS.get(slot.type) if rng.random() < 0.9 else ATOMS) for slot in slots}

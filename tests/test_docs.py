@@ -10,8 +10,11 @@ import pytest
 from conftest import ROOT
 
 from edscript import Interpreter, evaluate
-from edscript.doors.options import HELP
-from edscript.earthdawn.talk import functions
+from edscript.doors.console.options import HELP
+from edscript.earthdawn.sheets.effect_definers import EVENTS
+from edscript.earthdawn.talk.slots import SLOTS
+from edscript.earthdawn.terms.keys import KEYS
+from edscript.earthdawn.workings import functions
 from edscript.table.session import REGISTRY
 
 TOPICS = [*REGISTRY.topics.values(), *functions.additions.topics.values()]
@@ -111,6 +114,14 @@ def test_the_reference_is_made_from_the_registry(snapshot):
         for topic in (topic for topic in TOPICS if topic.kind == kind):
             takes = f" Takes: {', '.join(REGISTRY.verbs[topic.name].clauses)}." if kind == "verb" else ""
             parts.append(f"| {cell(topic.usage)} | {topic.summary}{takes} | {cell(topic.example)} |\n")
+    tables = {
+        "Keys": ("key | meaning | only in an", [(name, key.summary, key.belongs_to) for name, key in KEYS.items()]),
+        "Events": ("event | when | its block sees | only in an", [(f"on {name}", each.when, ", ".join(map(cell, each.names)), each.belongs_to) for name, each in EVENTS.items()]),
+        "Types of slots": ("type | takes", [(name or "(none)", slot.summary) for name, slot in SLOTS.items()]),
+    }  # fmt: skip
+    for title, (heading, rows) in tables.items():
+        parts.append(f"\n## {title}\n\n| {heading} |\n|{'---|' * len(rows[0])}\n")
+        parts += [f"| {cell(name)} | {' | '.join(others)} |\n" for name, *others in rows]
     snapshot("docs/reference.md", "".join(parts) + f"\n## The command line\n\n```text\n{HELP}```\n")
 
 

@@ -9,6 +9,8 @@ from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.reading import built_in
 from edscript.earthdawn.editions.schema import BUILT_IN
 from edscript.lang.syntax.lalr import TABLES
+from edscript.lang.syntax.vocabulary import FACTS
+from edscript.speech.rulebook import rulebook
 from edscript.table.session import REGISTRY, fresh_run
 
 TARGET = Path(__file__).parent / "syntaxes" / "edscript.tmLanguage.json"
@@ -45,10 +47,10 @@ def text(opening: str, closing: str) -> dict[str, object]:
 
 def grammar() -> str:
     runs = [fresh_run(built_in(edition), TRUSTED, Seeded(0)) for edition in BUILT_IN]
-    words = words_by_kind(REGISTRY, [REGISTRY.game.library(run).phrasebook for run in runs])
-    definers = "|".join(words["definer"])
+    words = words_by_kind(REGISTRY, [rulebook(run) for run in runs])
+    definers = "|".join(words["definer"]).replace("instead", r"instead\s+of")
     pattern = {
-        "begin": rf'(?i){STATEMENT_START}({definers})\s*(")',
+        "begin": rf'(?i){STATEMENT_START}({definers}|{"|".join(FACTS)})\s*(")',
         "end": '(")|$',
         "beginCaptures": {"1": {"name": "storage.type.edscript"}, "2": {"name": "string.quoted.edscript"}},
         "endCaptures": {"1": {"name": "string.quoted.edscript"}},

@@ -55,6 +55,8 @@ Span = tuple[Source, int, int]
 class Error(Exception):
     """A mistake in a script, a file or a host's data: what is wrong, where, and what to do about it."""
 
+    code = ""  # tells apart the mistakes that our own code must tell apart, such as which limit was passed
+
     def __init__(self, kind: Fault, message: str, hint: str | None = None, span: Span | None = None) -> None:
         super().__init__(kind, message, hint, span)
         self.kind = kind
@@ -94,6 +96,11 @@ class Error(Exception):
     def __str__(self) -> str:
         where = f"{place(self._span)}: " if self._span else ""
         return printable(f"{where}{self.message} {self.hint}" if self.hint else where + self.message)
+
+
+def coded(code: str, error: Error) -> Error:
+    error.code = code
+    return error
 
 
 def locate(error: Error, span: Span) -> Error:

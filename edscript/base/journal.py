@@ -29,6 +29,14 @@ class Store:
         """Called for each slot that changes, also when a change is taken back."""
 
 
+class Attributes(Store):
+    """A store whose values are read as attributes. Those of its class are their defaults."""
+
+    def __init__(self) -> None:
+        self.born = clock()
+        self.values = self.__dict__
+
+
 Changes = dict[tuple[Store, str], Any]
 
 
@@ -64,6 +72,15 @@ class Journal:
         """Take back the innermost layer, and close it."""
         restore(self.changes)
         self.changes, self._since = self._outer.pop()
+
+    def keep(self) -> Changes:
+        """Close the innermost layer, and leave its changes to the one around it. Gives those changes."""
+        kept = self.changes
+        self.changes, self._since = self._outer.pop()
+        for slot, before in kept.items():
+            if slot[0].born < self._since:
+                self.changes.setdefault(slot, before)
+        return kept
 
     def abandon(self) -> None:
         """Take back every layer, even one that an interrupt left open."""

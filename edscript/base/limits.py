@@ -4,7 +4,7 @@ import sys
 from _thread import allocate_lock
 from typing import NamedTuple
 
-from edscript.base.errors import Error, Span
+from edscript.base.errors import Error, Span, coded
 
 
 class Limits(NamedTuple):
@@ -63,7 +63,7 @@ _PASSED = {
 
 def exceeded(limits: Limits, name: str, span: Span | None = None) -> Error:
     message, hint = _PASSED[name]
-    return Error("limit", f"{message.format(getattr(limits, name))} (the `{name}` limit).", hint, span)
+    return coded(name, Error("limit", f"{message.format(getattr(limits, name))} (the `{name}` limit).", hint, span))
 
 
 class _Headroom:

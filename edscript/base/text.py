@@ -118,10 +118,11 @@ def to_name(label: str) -> str:
         import unicodedata
 
         label = "".join(char if unicodedata.category(char)[0] in "LM" or char.isdigit() else " " for char in label)
-    name = re.sub(r"[^a-z0-9\x80-\U0010ffff]+", "_", label).strip("_")
+    # All of ASCII but its small letters and its digits. A class of all other characters is slow to compile.
+    name = re.sub(r"[\x00-/:-`{-\x7f]+", "_", label).strip("_")
     # What would read as a number or as dice cannot be a name.
     return f"_{name}" if re.match(r"\d|[dw][0-9]+$", name) else name
 
 
-def some_of(words: list[str], most: int) -> str:
-    return series(words if len(words) <= most else [*words[:most], f"{len(words) - most} more"])
+def some_of(words: list[str], most: int, last: str = "and") -> str:
+    return series(words if len(words) <= most else [*words[:most], f"{len(words) - most} more"], last)

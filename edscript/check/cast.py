@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from edscript.base.text import to_name
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.talk.names import singulars_of
 from edscript.lang.interp.resolver import Declaration, Frame, Resolver, Use, declarations
 from edscript.lang.syntax import tree
 from edscript.lang.values.sheet import Sheet
+from edscript.speech.english import COUNTS, singulars_of
 
-COUNTS = ("a", "an", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MUSTERING = frozenset(("fight", "fights", "start", "add", "join", "joins"))  # where `3 orks` makes copies
 
 
@@ -41,13 +40,13 @@ def may_hold_anything(declaration: Declaration) -> bool:
     node = declaration.node
     if declaration.signature or isinstance(node, tree.Table):
         return False
-    is_variable = isinstance(node, tree.Assign) or (isinstance(node, tree.Let) and not _is_a_parameter(node))
+    is_variable = isinstance(node, tree.Let | tree.Assign) and not is_a_parameter(node)
     return not (is_variable and isinstance(getattr(node, "value", None), tree.Constant | tree.Template))
 
 
-def _is_a_parameter(node: tree.Let) -> bool:
+def is_a_parameter(node: tree.Let | tree.Assign) -> bool:
     """It has no `let` before its name. Its value is only a default."""
-    return node.span[1] == node.name.span[1]
+    return isinstance(node, tree.Let) and node.span[1] == node.name.span[1]
 
 
 class Cast:
@@ -92,7 +91,7 @@ class Cast:
             number = said[len(bare) :].replace("_", "")
             if self._most_copies and (len(number) > 9 or int(number or 0) > self._most_copies):
                 return False
-        elif use.role != "words" and not self._musterings:
+        elif use.role not in ("words", "options") and not self._musterings:
             return False
         return any(self._is_known(use, name) for name in singulars_of(bare))
 

@@ -19,10 +19,9 @@ from edscript.lang.syntax.parser import Parser
 from edscript.lang.syntax.recovery import salvage
 from edscript.lang.values.definitions import Macro, Table
 from edscript.lang.values.items import Items
-from edscript.lang.values.kinds import KINDS, Value, fields_of, noun_of
-from edscript.lang.values.results import Result
+from edscript.lang.values.kinds import Value, fields_of, noun_of, result_fields
 from edscript.lang.values.sheet import Sheet
-from edscript.screen.rule.topics import topic_names
+from edscript.screen.rule.index import topic_names
 
 # Characters before the cursor. Beyond these, typing must not wait for an answer.
 LONGEST = 20_000
@@ -145,7 +144,7 @@ def _fields_after(head: str, run: GameRun) -> Iterator[tuple[str, str]]:
             value = _read(run, value, part) if isinstance(value, Sheet) else ABSENT
     if isinstance(value, Sheet):
         return _sheet_fields(run, value)
-    known = KINDS[Result].fields if head.endswith(")") else fields_of(None if value is ABSENT else value)
+    known = result_fields() if head.endswith(")") else fields_of(None if value is ABSENT else value)
     return ((name, "") for name in known)
 
 
@@ -173,7 +172,7 @@ def _words_after(head: str, last: str, run: GameRun) -> Iterator[tuple[str, str]
     used = set(re.findall(r"\w+", statement)) - {"with", "flat"}
     takes_value = parser.accepts("NUMBER") and parser.accepts("true")
     for keyword in sorted({*registry.words.terminals, *(registry.definers if parser.accepts("let") else ())}):
-        is_clause = keyword in registry.clauses and keyword != "karma" and not takes_value
+        is_clause = registry.words.begins_a_clause(keyword) and not takes_value
         is_taken = keyword in registry.definers or parser.accepts_word(keyword)
         if not is_taken or (is_clause and (keyword not in verb.clauses or keyword in used)):
             continue

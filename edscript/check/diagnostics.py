@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from graphlib import CycleError, TopologicalSorter
+from itertools import takewhile
 
 from edscript.base.errors import Error, Source, Span, excerpt, locate, suggest
 from edscript.base.limits import exceeded
-from edscript.base.text import series
-from edscript.check.names import Lenient, Names
+from edscript.check.names import Known, Lenient
 from edscript.check.sentences import Sentences
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.edition import Edition
@@ -17,21 +17,19 @@ from edscript.earthdawn.model.run import GamePlay, GameRun
 from edscript.earthdawn.rolls.tables import faults, totals_of
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import doubt_field
-from edscript.earthdawn.talk.slots import SLOTS
 from edscript.earthdawn.terms.fields import KNOWN, canonical
 from edscript.lang.interp.nodes.flow import statement
 from edscript.lang.interp.resolver import Use, declarations
 from edscript.lang.interp.run import SILENT
-from edscript.lang.interp.sentences.matching import is_pattern
-from edscript.lang.interp.sentences.patterns import read_pattern, stem
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.build import as_sentence
 from edscript.lang.syntax.recovery import salvage
 from edscript.lang.values.definitions import Code, Scope
-from edscript.lang.values.kinds import KINDS, Value
-from edscript.lang.values.results import Result
+from edscript.lang.values.kinds import Value, result_fields
 from edscript.lang.values.sheet import Sheet
 from edscript.readers.loading import read_characters
+from edscript.speech.matching import attempts, outline_of
+from edscript.speech.rulebook import rule_named, rulebook
 
 _TRIAL_WORK = 20_000
 _WORK_PER_FILE = 300
@@ -53,7 +51,7 @@ class Inspection(Lenient):
     def __init__(self, run: GameRun, *, is_settled: bool) -> None:
         super().__init__(run.registry, run.limits)
         self.run = run
-        self.known = Names(run, self.names, is_settled=is_settled)
+        self.known = Known(run, self.names, is_settled=is_settled)
         self.sentences = Sentences(self.known)
         self.errors = self.mistakes = self.known.errors
         self.warnings = self.known.warnings
@@ -67,7 +65,6 @@ class Inspection(Lenient):
         self._done: set[str] = set()
         self._in_literal = False
         self._fields = {*self.known.bare_fields}  # of the characters so far
-        self._own_words: set[str] = set()  # of the script's patterns so far
         self._sound: set[str] = set()  # the texts of literals that were tried, since scripts repeat them
 
     def script(self, source: Source) -> None:
@@ -93,12 +90,11 @@ class Inspection(Lenient):
     def finish(self) -> None:
         """Macros and rows run later than they are written, so they may use whatever is defined after them."""
         sentences = self.sentences
-        self.run.journal.set(self.run.play, "definitions", sentences.in_force(len(sentences.definitions)))
         for use in self.names.uses:
             if self.is_spent:
                 return
             with self._reporting(use.node.span):
-                if use.role == "words":
+                if use.role in ("words", "options"):
                     sentences.check(use)
                 else:
                     self.known.check_use(use)
@@ -119,6 +115,8 @@ class Inspection(Lenient):
     def compile(self, node: tree.Node) -> Code:
         if type(node) is tree.Order and not node.verb:
             node = self._as_said(node) or node
+        if said := node if isinstance(node, tree.Sentence) else node.options if isinstance(node, tree.Order) else None:
+            self.sentences.note_sentence(said, may_ask=node is self.condition and said is node)
         was_literal, mistakes = self._in_literal, len(self.errors)
         is_literal = self._in_literal = was_literal or (type(node) in _LITERAL_PARTS and _is_literal(node))
         try:
@@ -139,7 +137,11 @@ class Inspection(Lenient):
             return None
         if word in self.known.cast.given or any(canonical(word) in each for each in (KNOWN, self._fields)):
             return None
-        return sentence if stem(word) in self._own_words or self.known.phrases.attempts(sentence.pieces) else None
+        return sentence if attempts(self.run, rulebook(self.run), outline_of(sentence.pieces)) else None
+
+    def parameters_of(self, rule: str) -> tuple[str, ...]:
+        found = rule_named(self.run, rule)
+        return (*found.signature.parameters, *["blow"] * (found.word == "reaction")) if found else ()
 
     def _try_once(self, node: tree.Node) -> None:
         source, start, end = node.span
@@ -171,6 +173,8 @@ class Inspection(Lenient):
             self._field(node)
         elif isinstance(node, tree.Assign) and isinstance(node.target, tree.Field) and not node.sign:
             self.known.assigned_fields.add(canonical(node.target.name.name))
+        elif isinstance(node, tree.Call) and tree.word_of(node.callee) == "record":
+            self.known.record_fields.update(node.labels)
         elif isinstance(node, tree.Within | tree.Command):
             self._command(node)
         elif isinstance(node, tree.Order):
@@ -180,8 +184,6 @@ class Inspection(Lenient):
                 self._condition(condition)
         elif isinstance(node, tree.Loop) and node.word == "while":
             self._condition(node.operand)
-        elif isinstance(node, tree.Sentence):
-            self.sentences.note_sentence(node)
         elif isinstance(node, tree.Definition):
             self._definition(node, code)
         elif isinstance(node, tree.Table):
@@ -193,33 +195,22 @@ class Inspection(Lenient):
 
     def _definition(self, node: tree.Definition, code: Code) -> None:
         """Defining runs nothing of its block."""
-        run = self.run
         self.known.may_use_any = True
-        if is_pattern(node.name):
-            try:
-                pattern = read_pattern(node.name.name)
-            except Error:
-                return  # the compiler has reported it
-            run.spend(10 * len(pattern.forms))
-            self._own_words |= {stem(word) for word in set().union(*pattern.forms) if isinstance(word, str)}
-            if wrong := [kind for kind in pattern.slots.values() if kind not in SLOTS]:
-                hint = f"The types are {series([*filter(None, SLOTS)])}."
-                self.errors.append(Error("name", f"A slot cannot be of the type `{wrong[0]}`.", hint, node.name.span))
-                return
-        code(run, run.top)
+        with self._reporting(node.span):
+            code(self.run, self.run.top)
         self._note_definitions()
 
     def _note_definitions(self) -> None:
-        run = self.run
-        for key, macro in run.play.definitions.items():
+        """The new ones are the last."""
+        latest = reversed(self.run.play.definitions.items())
+        for key, macro in reversed([*takewhile(lambda each: each[1] not in self.sentences.definitions, latest)]):
             self.sentences.note_definition(key, macro)
-        run.journal.set(run.play, "definitions", {})  # `finish` puts them together, once
 
     def _last_use(self, node: tree.Node) -> Use | None:
         return self.names.uses[-1] if self.names.uses and self.names.uses[-1].node is node else None
 
     def _field(self, node: tree.Field) -> None:
-        of_results = KINDS[Result].fields
+        of_results = result_fields()
         if isinstance(node.base, tree.Name):
             self.known.field_reads.append((self._last_use(node.base), node))
         elif isinstance(node.base, tree.Order) and node.base.verb == "test" and node.name.name not in of_results:

@@ -4,24 +4,24 @@ import re
 
 from edscript.base.errors import Source
 from edscript.lang.interp.registry import Registry
-from edscript.lang.interp.sentences.matching import Phrasebook
-from edscript.lang.interp.sentences.patterns import Slot
 from edscript.lang.syntax.lalr import KEYWORDS
 from edscript.lang.values.definitions import Function
+from edscript.speech.patterns import END, Word
+from edscript.speech.rulebook import Rulebook
 
 _CONSTANTS = {"true", "false", "none"}
 _OPERATORS = {"and", "or", "not", "in"}
 _TEXT_OR_COMMENT = re.compile(r'["“„](?:[^"”\\]|\\.)*+["”]?|#')
 
 
-def words_by_kind(registry: Registry, phrasebooks: list[Phrasebook]) -> dict[str, list[str]]:
+def words_by_kind(registry: Registry, rulebooks: list[Rulebook]) -> dict[str, list[str]]:
     functions = {name for name, value in registry.built_ins.items() if isinstance(value, Function)}
     clauses = {*registry.clauses, "plain"}
-    deeds = set()  # verbs in the third person: `attacks` in `thag attacks ork 2`
-    for book in phrasebooks:
-        for action, form in book.every_form():
-            if action.word != "option" and form[0] == Slot("me", "character") and len(form) > 1:
-                deeds.add(form[1] if isinstance(form[1], str) else "")
+    deeds = set[str]()  # verbs in the third person: `attacks` in `thag attacks ork 2`
+    for wording in (each for book in rulebooks for each in book.wordings() if each.pattern.begins_with_its_actor):
+        pattern = wording.pattern
+        after_the_actor = (pattern.places[place] for place in pattern.following[pattern.first[0]] if place != END)
+        deeds |= {word for part in after_the_actor if isinstance(part, Word) for word in part.choices}
     kinds = {
         "constant": _CONSTANTS | {"me"},
         "operator": _OPERATORS,

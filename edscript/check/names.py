@@ -10,7 +10,7 @@ from edscript.base.errors import Error, excerpt, locate, nearest
 from edscript.base.journal import ABSENT
 from edscript.base.limits import Limits
 from edscript.check.cast import Cast, may_hold_anything
-from edscript.check.phrases import Phrases
+from edscript.earthdawn.editions.schema import ROWS
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access
 from edscript.earthdawn.terms.fields import ALIASES, KNOWN, canonical
@@ -31,15 +31,17 @@ from edscript.lang.interp.resolver import (
 )
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.mistakes import our_spelling
-from edscript.lang.values.kinds import KINDS
+from edscript.lang.values.kinds import KINDS, result_fields
 from edscript.lang.values.levels import Level
 from edscript.lang.values.sheet import Sheet
+from edscript.speech.matching import attempts, outline_of
+from edscript.speech.rulebook import rule_named, rulebook
 
 _MOST_HINTS = 50  # finding the nearest name is slow, and after so many the cause is likely one missing file
-# Of a blow, the tracker, `how deadly`, and the rows of the edition's tables.
+# Of a blow, the tracker and `how deadly`.
 _RECORD_FIELDS = (
     *("attacker", "target", "against", "close", "ordered", "round", "turn", "order", "allies", "foes"),
-    *("win", "death", "rounds", "careless", "effects", "attacks", "tests"),
+    *("win", "death", "rounds", "careless", "effects"),
 )
 
 
@@ -54,19 +56,19 @@ class Lenient(Compiler):
         self.mistakes.append(error)
 
 
-class Names:
+class Known:
     """The findings, and what the inspection has seen beside the resolver's declarations."""
 
     def __init__(self, run: GameRun, resolver: Resolver, *, is_settled: bool) -> None:
         self.run = run
         self.resolver = resolver
         self.cast = Cast(run, resolver)
-        self.phrases = Phrases(run)
         self.is_settled = is_settled  # whether -c or --set has said what the sheet in use holds
         self.errors: list[Error] = []
         self.warnings: list[Error] = []
         self.bare_fields = {field for sheet in (run.me, run.host) if sheet for field in sheet.field_names()}
         self.assigned_fields: set[str] = set()
+        self.record_fields: set[str] = set()  # of the script's own records
         self.field_reads: list[tuple[Use | None, tree.Field]] = []
         self.uses_of_sheets: list[Use] = []  # the names after `use`
         self.may_use_any = False  # after `use` or `as`, a bare name may be any character's field
@@ -115,8 +117,8 @@ class Names:
         """A definition, a sentence of one word, `ork2`, or the `orks` that a fight names."""
         if defined(self.run, use.name.name) or self.may_be_someone(use, [use.name.name]):
             return True
-        readings = (reading for attempt in self.phrases.attempts([use.name]) for reading in attempt.heads)
-        return any(not reading.slots for reading in readings)
+        possible = attempts(self.run, rulebook(self.run), outline_of([use.name]))
+        return any(not reading.slots for attempt in possible for reading in attempt.heads)
 
     def _is_field(self, use: Use) -> bool:
         field = canonical(use.name.name)
@@ -132,7 +134,8 @@ class Names:
         assert isinstance(use.node, tree.Call)
         if name in self.cast.reassigned or len(found) > 1 or (found and _may_hold_a_macro(found[0])):
             return
-        called = callee(found[0] if found else None, name, run.functions, run.registry.built_ins) or defined(run, name)
+        own = callee(found[0] if found else None, name, run.functions, run.registry.built_ins)
+        called = own or defined(run, name) or rule_named(run, name)
         if called is None:
             may_be_on_a_sheet = name in self.cast.fields and (self.is_settled or self.may_use_any)
             if not may_be_on_a_sheet:
@@ -200,10 +203,13 @@ class Names:
     @cached_property
     def _every_field(self) -> dict[str, None]:
         """Sorted, so that of two near ones the same is always offered."""
-        of_values = (field for kind in KINDS.values() for field in kind.fields)
+        of_values = (field for kind in KINDS.values() for field in (*kind.fields, *result_fields()))
         of_sheets = (*self.cast.fields, *self.assigned_fields, *KNOWN, *ALIASES)
         abilities = self.run.play.edition.table("abilities")
-        return dict.fromkeys(sorted({*of_sheets, *of_values, *_RECORD_FIELDS, *abilities}))
+        of_rows = (column for columns in ROWS.values() for column in columns.checks)
+        return dict.fromkeys(
+            sorted({*of_sheets, *of_values, *_RECORD_FIELDS, *self.record_fields, *of_rows, *abilities})
+        )
 
 
 def used_too_early(name: str) -> Error:

@@ -2,26 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from edscript.base.errors import Error, excerpt, locate
 from edscript.base.journal import ABSENT
 from edscript.check.cast import runs_later
-from edscript.check.names import Names, used_too_early
-from edscript.check.slots import SlotReader
+from edscript.check.declared import DeclaredNames
+from edscript.check.names import Known, used_too_early
 from edscript.earthdawn.editions.edition import Edition
-from edscript.lang.interp.registry import Library
+from edscript.earthdawn.talk.hints import NO_CHARACTER, not_understood
+from edscript.earthdawn.talk.nearest import FOR_NAMES
 from edscript.lang.interp.resolver import Use, callee, declarations
-from edscript.lang.interp.sentences.matching import Attempt, Reading, has_words
-from edscript.lang.interp.sentences.patterns import Slot
-from edscript.lang.interp.sentences.speaking import Failure, Heard, Understood, takes, understand
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.build import as_call
 from edscript.lang.values.definitions import Macro
-
-Match = tuple[Understood, list[Understood]]  # the action and its options
+from edscript.speech.hearing import Failure, Hearing, Match, understand
+from edscript.speech.matching import Attempt, attempts, has_words, outline_of
+from edscript.speech.rulebook import rulebook
+from edscript.speech.speaking import as_question, check_it_asks, has_question_mark, no_such_name, takes
 
 
 class Setting(NamedTuple):
@@ -29,18 +27,19 @@ class Setting(NamedTuple):
 
     edition: Edition
     definitions: int  # how many of the script's own come before it
+    may_ask: bool = False  # whether it stands as a condition
 
 
 class Sentences:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Known) -> None:
         self.names = names
         self.run = names.run
         self.settings: dict[int, Setting] = {}  # by the sentence's identity
         self.definitions: dict[Macro, tuple[int, str]] = {}  # the script's own, each with its place and its key
         self.matches: dict[int, Match] = {}
 
-    def note_sentence(self, node: tree.Node) -> None:
-        self.settings[id(node)] = Setting(self.run.play.edition, len(self.definitions))
+    def note_sentence(self, node: tree.Node, *, may_ask: bool = False) -> None:
+        self.settings[id(node)] = Setting(self.run.play.edition, len(self.definitions), may_ask)
 
     def note_definition(self, key: str, macro: Macro) -> None:
         self.definitions[macro] = len(self.definitions), key
@@ -59,23 +58,26 @@ class Sentences:
         last_edition = self.run.play.edition
         setting = self.settings.get(id(node), Setting(last_edition, len(self.definitions)))
         with self._under("edition", setting.edition):
-            if isinstance(node, tree.Sentence) and self._checked_as_a_call(use, node):
+            if use.role == "words" and isinstance(node, tree.Sentence) and self._checked_as_a_call(use, node):
                 return
-            reader, failures = SlotReader(self.names, use, node.pieces), list[Failure]()
-            match = self._match(reader, failures)
+            hearing, failures = DeclaredNames(self.names, use).hear(node.pieces), list[Failure]()
+            match = self._match(use, hearing, failures)
             if not match and setting.edition is not last_edition and runs_later(use.frame):
-                with self._under("edition", last_edition):  # a macro may be called after `edition`
-                    match = self._match(reader, [])
+                with self._under("edition", last_edition):  # A macro may be called after `edition`.
+                    match = self._match(use, DeclaredNames(self.names, use).hear(node.pieces), [])
             if match:
                 self.matches[id(node)] = match
-                self._check_order(use, reader, match, setting.definitions)
-            elif reader.read("", reader.heard, _all(node)) is ABSENT:  # it may be a name: `ork 2`
-                self._not_understood(reader, failures)
+                self._check_order(use, hearing, match, setting.definitions)
+            elif use.role == "options" or hearing.as_a_name() is ABSENT:
+                self._not_understood(use, hearing, failures)
 
     @contextmanager
     def _under(self, key: str, value: object) -> Iterator[None]:
         play = self.run.play
         before = getattr(play, key)
+        if value is before:  # A change would make the rules be gathered anew.
+            yield
+            return
         self.run.journal.set(play, key, value)
         try:
             yield
@@ -106,69 +108,50 @@ class Sentences:
         return name in names.lost or (is_defined_below and not has_words(self._attempts(node)))
 
     def _attempts(self, node: tree.Sentence) -> list[Attempt]:
-        return self.names.phrases.attempts(node.pieces)
+        return attempts(self.run, rulebook(self.run), outline_of(node.pieces))
 
-    def _match(self, reader: SlotReader, failures: list[Failure]) -> Match | None:
-        node = reader.use.node
-        if not isinstance(node, tree.Sentence):
+    def _match(self, use: Use, hearing: Hearing, failures: list[Failure]) -> Match | None:
+        """As a run does it."""
+        node, run = use.node, self.run
+        if isinstance(node, tree.Spoken):
             return None
-        library = self.run.registry.game.library(self.run)
-        trusting = library._replace(slots={kind: partial(reader.read, kind) for kind in library.slots})
-        attempts = self._attempts(node)
-        try:
-            return understand(reader.heard, trusting, attempts, failures)
-        except Error as error:
-            if not error.message.startswith("This could be"):
-                raise
-        # On trust, more readings fit than would in a run. The first stands for them all.
-        return understand(
-            reader.heard, trusting, [_narrowed(reader.heard, trusting, each) for each in attempts], failures
-        )
+        setting = self.settings.get(id(node))
+        may_ask = (setting and setting.may_ask) or has_question_mark(node.span)
+        if may_ask and use.role == "words" and (question := as_question(hearing)):
+            return question[1]
+        possible = attempts(run, rulebook(run), outline_of(hearing.pieces), only_options=use.role == "options")
+        match = understand(hearing, possible, failures)
+        if match and may_ask:
+            check_it_asks(hearing, match)
+        return match
 
-    def _check_order(self, use: Use, reader: SlotReader, match: Match, defined_above: int) -> None:
+    def _check_order(self, use: Use, hearing: Hearing, match: Match, defined_above: int) -> None:
         """Outside a macro, a sentence cannot use an action, an effect or a spell from further down."""
-        parts = [match[0], *match[1]]
-        used = [*(part.action.target for part in parts), *(each for part in parts for each in part.arguments.values())]
+        parts = [part for part in (match.head, *match.options) if part]
+        used = [each for part in parts for each in (part.reading.wording.definition, *part.arguments.values())]
         own = [each for each in used if isinstance(each, Macro) and each in self.definitions]
         below = [each for each in own if self.definitions[each][0] >= defined_above]
         if not below or runs_later(use.frame) or not self.names.may_hint():
             return
         with self._under("definitions", self.in_force(defined_above)):
-            earlier = self._match(reader, [])
+            earlier = self._match(use, DeclaredNames(self.names, use).hear(hearing.pieces), [])
         if earlier:
             self.matches[id(use.node)] = earlier
         else:
             findings = self.names.warnings if self.names.is_open else self.names.errors
             findings.append(locate(used_too_early(below[0].node.name.name), use.node.span))
 
-    def _not_understood(self, reader: SlotReader, failures: list[Failure]) -> None:
-        names, node = self.names, reader.use.node
-        assert isinstance(node, tree.Sentence | tree.Spoken)
+    def _not_understood(self, use: Use, hearing: Hearing, failures: list[Failure]) -> None:
+        names, node = self.names, use.node
         if isinstance(node, tree.Spoken):
-            failures.append(Failure(tuple(_all(node)), Slot("", ""), None))
+            failures.append(no_such_name(hearing))
         if names.may_hint():
-            heard = reader.heard
-            heard.scope = self.run.top  # so that the hint has the script's own names
-            mistake = self.run.registry.game.library(self.run).not_understood(heard, failures)
-            lacks_a_character = mistake.message.startswith("There is no character")
+            mistake = not_understood(hearing, failures)
+            lacks_a_character = mistake.code == NO_CHARACTER
         else:
             hint = "`help sentences` lists what can be said."
             mistake = Error("syntax", f"`{excerpt(node.span)}` is not understood.", hint)
-            lacks_a_character = any(each.slot and each.slot.type in ("character", "group") for each in failures)
+            lacks_a_character = any(each.slot and each.slot.type in FOR_NAMES for each in failures)
         # A script without any character is meant to be run with some.
         is_doubtful = names.is_open or (lacks_a_character and not (names.is_settled or names.cast.sheets))
         (names.warnings if is_doubtful else names.errors).append(locate(mistake, node.span))
-
-
-def _all(node: tree.Sentence | tree.Spoken) -> range:
-    return range(len(node.pieces))
-
-
-def _narrowed(heard: Heard, library: Library, attempt: Attempt) -> Attempt:
-    """With only the first reading that fits, for the head and for each option."""
-
-    def first(readings: list[Reading]) -> list[Reading]:
-        fitting = (each for each in readings if understand(heard, library, [Attempt([each], [])], []))
-        return [*islice(fitting, 1)] or readings
-
-    return Attempt(first(attempt.heads), [(places, first(readings)) for places, readings in attempt.options])

@@ -76,6 +76,9 @@ class Chance(Protocol):
     def choose(self, options: int) -> int:
         """A number from 0 to `options` - 1, each as likely as the others."""
 
+    def position(self) -> object:
+        """Another value after each die that falls. None where that cannot be told."""
+
     def once(self, make: Callable[[], T]) -> T:
         """For what makes an object or calls the host, which must happen only once however often code is run."""
 

@@ -49,6 +49,9 @@ class Seeded:
         bits = (bits ^ bits >> 27) * SECOND_MIXER & WORD
         return (bits ^ bits >> 31) * options >> 64
 
+    def position(self) -> object:
+        return self.state
+
     def split(self) -> "Seeded":
         return Seeded(self.choose(SEEDS))
 
@@ -121,6 +124,9 @@ class Listed(Seeded):
                 "List the step's dice largest first, then the extra dice, then the bonus dice.",
             )
         return face - 1
+
+    def position(self) -> object:
+        return self.state, self.used
 
     def finish(self) -> None:
         if left := self.listed[self.used :]:

@@ -21,6 +21,9 @@ class Streamed(Seeded):
         super().__init__(seed)
         self._words: list[int] = []
 
+    def position(self) -> object:
+        return self.state, len(self._words)
+
     def _mixed(self) -> int:
         bits = (self.state * _EACH + _STRIDES) & _COUNTERS
         self.state = bits & SEEDS

@@ -3,17 +3,15 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
 
 from edscript.base.errors import Error, Source
 from edscript.base.limits import exceeded
 from edscript.base.text import plural, read_toml
 from edscript.check.diagnostics import Inspection
-from edscript.doors.game import Game, read_input
-from edscript.doors.options import DATA_FILES
-from edscript.doors.output import complain
-from edscript.earthdawn.editions.reading import doubtful_rows, house_rules
-from edscript.earthdawn.editions.schema import mistakes
+from edscript.doors.console.game import Game, read_input
+from edscript.doors.console.options import DATA_FILES
+from edscript.doors.console.output import complain
+from edscript.earthdawn.editions.reading import doubtful_rows, house_rules, mistakes
 from edscript.earthdawn.model.run import GameRun
 from edscript.lang.values.events import Entry, Notice
 from edscript.readers.loading import is_script, read_characters
@@ -22,20 +20,14 @@ _RULES_SECTION = r"(?m)^\s*(extends\s*=|\[(steps|levels|continuation|tests|knock
 _LIKE_A_SHEET = r"(?i)\A\s*(<|\{|\[\s*\{)|^\W*(dex|str|physical defen[sc]e|threads?|fäden)\W*: *\d|^name[,;\t]"
 
 
-def _rules_findings(source: Source) -> Iterator[tuple[Error, bool]]:
-    """Each with whether it is an error."""
-    found = [*mistakes(read_toml(source), source)]
-    yield from ((error, True) for error in found)
-    if not found:
-        yield from ((doubt, False) for doubt in doubtful_rows(house_rules(source), source))
-
-
 def _inspect(run: GameRun, inspection: Inspection, path: str) -> None:
     source = read_input(path)
     extension = os.path.splitext(path)[1].lower()
     if extension == ".toml" and re.search(_RULES_SECTION, source.text):
-        for finding, is_error in _rules_findings(source):
-            (inspection.errors if is_error else inspection.warnings).append(finding)
+        found = [*mistakes(read_toml(source), source)]
+        inspection.errors += found
+        if not found:
+            inspection.warnings += doubtful_rows(house_rules(source), source)
     elif extension in DATA_FILES or (not is_script(source) and re.search(_LIKE_A_SHEET, source.text, re.MULTILINE)):
         read_characters(run, source)
     else:
@@ -45,11 +37,7 @@ def _inspect(run: GameRun, inspection: Inspection, path: str) -> None:
 def check(game: Game) -> bool:
     """Whether there is no error. Warnings alone do not fail."""
     options = game.options
-    warnings: list[Error] = []
-
-    def listen(entry: Entry) -> None:
-        if isinstance(entry, Notice):
-            warnings.append(entry.warning)
+    entries: list[Entry] = []
 
     def inspect(run: GameRun) -> Inspection:
         game.set_up(run)
@@ -64,7 +52,8 @@ def check(game: Game) -> bool:
         inspection.finish()
         return inspection
 
-    inspection = game.session.attempt(game.session.begin(listen), inspect)
+    inspection = game.session.attempt(game.session.begin(entries.append), inspect)
+    warnings = [entry.warning for entry in entries if isinstance(entry, Notice)]
     errors, warnings = _in_order(inspection.errors), _in_order(warnings + inspection.warnings)
     if options.json:
         _print_json(errors, warnings)

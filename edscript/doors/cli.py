@@ -1,5 +1,6 @@
 """The `edscript` command."""
 
+import gc
 import io
 import os
 import sys
@@ -9,14 +10,14 @@ from edscript.base.errors import Error, Source, locate
 from edscript.base.limits import TRUSTED
 from edscript.base.text import reason
 from edscript.dice.sources import Listed
-from edscript.doors.faults import as_error
-from edscript.doors.game import Game, allow_interrupts, read_input
-from edscript.doors.options import DATA_FILES, HELP, Options, WrongCall
-from edscript.doors.output import Output, TextOutput, complain
+from edscript.doors.console.faults import as_error
+from edscript.doors.console.game import Game, allow_interrupts, read_input
+from edscript.doors.console.options import DATA_FILES, HELP, Options, WrongCall
+from edscript.doors.console.output import Output, TextOutput, complain, warn
 from edscript.earthdawn.editions.reading import choose_edition
 from edscript.earthdawn.model.run import GameRun
 from edscript.lang.interp.run import QUIET
-from edscript.lang.interp.script import Script, run_scripts
+from edscript.lang.script import Script, run_scripts
 from edscript.table.going_on import GoingOn
 from edscript.table.session import REGISTRY
 from edscript.version import VERSION
@@ -33,6 +34,8 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def run_command(arguments: list[str]) -> int:
+    # At Python's usual threshold, half the time of a long script goes to looking for garbage among its closures.
+    gc.set_threshold(20_000)
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name)
         if stream is None:
@@ -58,7 +61,7 @@ def run_command(arguments: list[str]) -> int:
 def _output_for(arguments: list[str]) -> Output:
     if "--json" not in arguments:
         return TextOutput(quiet="--quiet" in arguments)
-    from edscript.doors.json_output import JsonOutput
+    from edscript.doors.console.json_output import JsonOutput
 
     return JsonOutput(quiet="--quiet" in arguments)
 
@@ -160,10 +163,7 @@ def _run_batch(game: Game, sources: list[Source], *, last: bool) -> int:
         game.play(batch)
     except BrokenPipeError:
         if game.state and not game.has_played:
-            complain(
-                Error("file", f"The output was closed before the run ended, so {game.state.path} is unchanged."),
-                "warning",
-            )
+            warn(Error("file", f"The output was closed before the run ended, so {game.state.path} is unchanged."))
         raise
     except Error as error:
         if sources and error.kind != "file":

@@ -21,7 +21,7 @@ from edscript.check.editor.document import Buffers, Document, Finding
 from edscript.check.editor.hover import hover
 from edscript.check.editor.outline import Item, outline
 from edscript.check.editor.suggesting import suggestions_at
-from edscript.doors.faults import as_error
+from edscript.doors.console.faults import as_error
 from edscript.doors.lsp_text import Positions, hover_markdown
 from edscript.earthdawn.editions.edition import Edition
 from edscript.lang.interp.files import can_be_a_path

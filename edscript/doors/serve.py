@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from edscript.base.errors import Error, shorten, suggest
 from edscript.base.limits import DEFAULT
 from edscript.base.text import series
-from edscript.doors.faults import as_error
+from edscript.doors.console.faults import as_error
 from edscript.doors.python.entry import Interpreter, evaluate
 from edscript.doors.python.outcome import Outcome
 from edscript.earthdawn.editions.reading import built_in, choose_edition
@@ -48,12 +48,12 @@ def _parse(line: bytes | None) -> dict[str, Any]:
     if line is None:
         raise Error("limit", f"The line is longer than {LONGEST_LINE:,} bytes.", "Send a shorter request.")
     try:
-        request = json.loads(line.decode("utf-8-sig"), parse_constant=_refuse)
+        request: dict[str, Any] = json.loads(line.decode("utf-8-sig"), parse_constant=_refuse)
         # The id is sent back, so it must be something that can be written again.
         json.dumps([[request.get("id")]], allow_nan=False)
     except (ValueError, RecursionError, AttributeError):
         raise Error("syntax", "The line is not a JSON object.", _SHAPE) from None
-    return dict(request)
+    return request
 
 
 def _check(request: dict[str, Any]) -> None:

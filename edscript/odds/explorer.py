@@ -11,12 +11,11 @@ from typing import Any, TypeVar, cast
 from edscript.base.journal import Store, clock
 from edscript.base.limits import ENDLESS
 from edscript.dice.chance import Fallen, NeedsDetail, Pending, Throw
-from edscript.lang.interp.nodes.names import holder
 from edscript.lang.interp.plans import Plan
 from edscript.lang.interp.run import Jump, Run
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import whole
-from edscript.lang.values.definitions import Code, Macro, Scope
+from edscript.lang.values.definitions import Code, Macro, Scope, holder
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.results import BLENDED, Pool, Result, fixed
 from edscript.lang.values.steps import Owned
@@ -274,7 +273,8 @@ class Explorer(LazyChance):
         """A recursive call's outcomes, worked out once for each state that the macro can see."""
         fingerprint = Fingerprint(self.root, self._settled)
         changes = {slot: fingerprint for layer in self.run.journal.layers()[self._first_layer :] for slot in layer}
-        seen = fingerprint.of((macro, *arguments, *arguments.values())), fingerprint.of_changes({**changes})
+        given = macro, self.run.deed, self.run.stands_in, *arguments, *arguments.values()
+        seen = fingerprint.of(given), fingerprint.of_changes({**changes})
         key = seen, key_of(fingerprint.totals), *fingerprint.young
         self.run.spend(10 + fingerprint.size + len(changes) + len(self._calling))
         good_up_to, shares = self._calls.get(key, (0.0, []))

@@ -71,15 +71,12 @@ def _settle(run: Run, ask: Callable[[], Value], *, is_brief: bool = False) -> Ta
 
 
 def _damage_done(run: Run, attack: Callable[[], Value]) -> dict[str, float] | None:
-    """The mean damage after armor, and the chances of a wound and of dropping a target, unless that takes too long."""
+    """The means of the figures that the game gives for an attack, unless that takes too long."""
+    figures = run.registry.game.attack_figures
 
     def ask() -> Value:
         result = attack()
-        damage = result.damage if isinstance(result, Result) else None
-        harms = damage.harms if damage else []
-        return Items(
-            [(damage and damage.taken) or 0, any(each.wound for each in harms), any(each.condition for each in harms)]
-        )
+        return Items(figures(result if isinstance(result, Result) else None).values())
 
     set_aside = run.fuel // 2
     run.fuel -= set_aside
@@ -91,8 +88,7 @@ def _damage_done(run: Run, attack: Callable[[], Value]) -> dict[str, float] | No
         return None
     finally:
         run.fuel += set_aside
-    means = (sum(outcome[at] * share for outcome, share in outcomes) for at in range(3))
-    return dict(zip(("taken", "wound", "drops"), means, strict=True))
+    return {name: sum(outcome[at] * share for outcome, share in outcomes) for at, name in enumerate(figures(None))}
 
 
 class Answers:

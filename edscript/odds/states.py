@@ -149,7 +149,8 @@ class Fingerprint:
         held = frozenset([(key, self._of_slot(number, store, key, value)) for key, value in store.values.items()])
         if isinstance(store, Scope):
             return held, self.of(store.parent)
-        assert isinstance(store, Sheet)
+        if not isinstance(store, Sheet):
+            return held
         self.size += len(store.figures) // 8
         others = [self.of(value) for value in store.figures.values() if type(value) not in (int, str)]
         return store, held, *others

@@ -83,6 +83,9 @@ class Trail:
 
         return int(self.take(evenly))
 
+    def position(self) -> object:
+        return None
+
     def once(self, make: Callable[[], T]) -> T:
         made: T = self.take(lambda: [(self.weight, make())])
         return made

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from edscript.base.errors import Error, Source, Span, nearest, shorten
 from edscript.base.text import some_of, to_name
 from edscript.earthdawn.sheets.cells import DATE_HINT, SPIRIT_RATING, is_date, read_cell
-from edscript.earthdawn.sheets.formula import mentions
 from edscript.earthdawn.terms.fields import ALIASES, KNOWN, MISTAKEN_FOR
+from edscript.earthdawn.terms.formula import mentions
 from edscript.lang.values.sheet import Formula
 from edscript.readers.labels import STAT_BLOCK_LABELS, abbreviated, field_for, meanings
 from edscript.readers.spell_parts import WrittenSpell, spell_parts

@@ -1,5 +1,6 @@
 """The Earthdawn Character Editor's XML as a tree of elements."""
 
+from dataclasses import dataclass, field
 from itertools import accumulate
 from xml.parsers import expat
 
@@ -9,21 +10,18 @@ _ROOTS = ("http://earthdawn.com/character EDCHARACTER", "http://earthdawn.com/sp
 _DEEPEST = 50
 
 
+@dataclass(eq=False)
 class Element:
     """Unlike ElementTree's, it knows its line."""
 
-    def __init__(self, tag: str, attributes: dict[str, str], source: Source, line: int, line_starts: list[int]) -> None:
-        self.tag = tag
-        self.attributes = attributes
-        self.source = source
-        self.line = line
-        self._line_starts = line_starts
-        self.children: list[Element] = []
-        self.texts: list[str] = []
+    tag: str
+    attributes: dict[str, str]
+    span: Span
+    children: "list[Element]" = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
 
     def where(self) -> Span:
-        start, after = self._line_starts[self.line - 1 : self.line + 1]
-        return self.source, start, after - 1
+        return self.span
 
     def named(self, *tags: str) -> "list[Element]":
         return [child for child in self.children if child.tag in tags]
@@ -37,7 +35,7 @@ def parse(source: Source) -> Element:
     parser = expat.ParserCreate(namespace_separator=" ")
     skipped = source.text[: len(source.text) - len(source.text.lstrip())].count("\n")
     line_starts = [*accumulate((len(line) + 1 for line in source.text.split("\n")), initial=0)]
-    open_elements = [Element("", {}, source, 1, line_starts)]
+    open_elements = [Element("", {}, (source, 0, 0))]
 
     def refuse(message: str, hint: str) -> Error:
         return Error("file", message, hint, source.line(parser.CurrentLineNumber + skipped))
@@ -50,7 +48,8 @@ def parse(source: Source) -> Element:
             )
         if len(open_elements) > _DEEPEST:
             raise refuse("This XML is nested too deeply.", "Save it again from the editor.")
-        element = Element(name.rpartition(" ")[2], attributes, source, parser.CurrentLineNumber + skipped, line_starts)
+        line = parser.CurrentLineNumber + skipped
+        element = Element(name.rpartition(" ")[2], attributes, (source, line_starts[line - 1], line_starts[line] - 1))
         open_elements[-1].children.append(element)
         open_elements.append(element)
 

@@ -29,7 +29,6 @@ _FIGURES = {
     "EXPERIENCE": {"currentlegendpoints": "legend_points", "totallegendpoints": "total_legend_points"},
 }
 _NOT_WORTH_A_ZERO = ("flying_movement", "blood_wounds")
-_ABILITIES = ("DISZIPLINETALENT", "OPTIONALTALENT", "FREETALENT", "TALENT", "SKILL")
 _HOLDERS = ("HEALTH", "DEFENSES", "DISCIPLINE", "PATH", "QUESTOR", "DEVOTION", "DEVOTIONS")
 _GEAR = ("ITEM", "COINS", "AMMUNITION", "LANGUAGE")
 _WITHOUT_FIGURES = (
@@ -115,7 +114,7 @@ class _Character:
                 self.magicians[parent] = None
             elif tag == "WEAPON":
                 self._keep_higher(self.weapons, element.name, self._number(element, "damagestep"), element)
-            elif element.named("RANK") and (tag in _ABILITIES or tag.startswith("DEVOTION") or "TALENT" in tag):
+            elif _is_ability(element):
                 self._ability(element)
             elif tag not in _WITHOUT_FIGURES and (element.attributes or tag not in _HOLDERS):
                 self._leave_out(element)
@@ -254,6 +253,11 @@ class _Character:
             field = f"{field}_{kind}".lstrip("_")
             self.warn(f"A {kind}'s name is empty or taken, so it is read as `{field}`.", None, element.where)
         return field
+
+
+def _is_ability(element: Element) -> bool:
+    tag = element.tag
+    return bool(element.named("RANK")) and (tag == "SKILL" or "TALENT" in tag or tag.startswith("DEVOTION"))
 
 
 def _is_used(element: Element) -> bool:

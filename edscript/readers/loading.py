@@ -9,7 +9,7 @@ from edscript.base.text import plural, series, some_of
 from edscript.earthdawn.editions.reading import built_in
 from edscript.earthdawn.editions.schema import BUILT_IN
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.sheets.characters import bind, from_record
+from edscript.earthdawn.sheets.characters import bind, from_a_file
 from edscript.earthdawn.terms.fields import character_name
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.registry import Registry
@@ -21,7 +21,7 @@ from edscript.lang.values.kinds import Value
 from edscript.lang.values.sheet import Sheet
 
 if TYPE_CHECKING:
-    from edscript.readers.draft import Found
+    from edscript.readers.draft import Found, Weapon
 
 additions = Registry()
 additions.describe(
@@ -112,21 +112,27 @@ def _from_data(run: GameRun, source: Source, takes_edition: bool) -> Contents:
             run.warn(Error("file", message, hint, record.span))
         name = character_name(record.title, run.registry.words.reserved)
         _choose_weapon(run, record)
-        sheets[name] = from_record(run, name, record)
+        sheets[name] = from_a_file(run, name, record.title, record.fields, record.span)
     return Contents(sheets, [*compile_spells(run, spells)])
 
 
-def _choose_weapon(run: GameRun, record: "Found") -> None:
-    """`attacks` takes the best weapon that the edition's table knows. Where that is the wrong one, `weapon` says so."""
+def _misleads(run: GameRun, weapons: "tuple[Weapon, ...]", used: "list[Weapon]") -> bool:
+    """Whether the best weapon that the edition's table knows is not the best one in use, which is the last."""
     table = {name.replace("_", "") for name in run.play.edition.table("weapons")}
-    known = [weapon for weapon in record.weapons if weapon.field.replace("_", "") in table]
-    used = sorted((weapon for weapon in record.weapons if weapon.is_used), key=lambda each: (each.is_close, each.step))
-    is_unused_chosen = any(
+    known = [weapon for weapon in weapons if weapon.field.replace("_", "") in table]
+    if used and used[-1].is_close and used[-1] not in known:
+        return True
+    return any(
         not any(other.is_close == weapon.is_close and other.step > weapon.step for other in used if other in known)
         for weapon in known
         if not weapon.is_used
     )
-    if "weapon" in record.fields or not (is_unused_chosen or (used and used[-1].is_close and used[-1] not in known)):
+
+
+def _choose_weapon(run: GameRun, record: "Found") -> None:
+    """`attacks` takes the best weapon that the edition's table knows. Where that is the wrong one, `weapon` says so."""
+    used = sorted((weapon for weapon in record.weapons if weapon.is_used), key=lambda each: (each.is_close, each.step))
+    if "weapon" in record.fields or not _misleads(run, record.weapons, used):
         return
     best = record.fields["weapon"] = used[-1].field if used else "unarmed"
     if ranged := [weapon.field for weapon in reversed(used) if not weapon.is_close and weapon.field != best]:
@@ -186,9 +192,8 @@ def _load(compiler: Compiler, node: tree.Load) -> Code:
                     raise Error("value", f"{source.name} holds only spells.", "`as` names a character. Leave it out.")
                 if len(sheets) > 1:
                     message = f"{source.name} holds {series([*sheets][:5] + ['more'] * (len(sheets) > 5))}."
-                    raise Error(
-                        "value", message, "`as` names one character. Leave it out, and each goes by its own name."
-                    )
+                    hint = "`as` names one character. Leave it out, and each goes by its own name."
+                    raise Error("value", message, hint)
                 sheets = {node.name.name: next(iter(sheets.values()))}
             for name, sheet in sheets.items():
                 sheet.key = name

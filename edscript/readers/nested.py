@@ -95,8 +95,10 @@ def _is_one_character(data: dict[str, object], others: list[str], holders: list[
     return not is_party and any(field_for(key) == "name" or not isinstance(data[key], str) for key in others)
 
 
-def _is_list_of_characters(pair: tuple[str, object]) -> bool:
-    return isinstance(pair[1], list) and _holds_characters(*pair)
+def _holds_parties(value: object) -> bool:
+    """Whether it is an object with nothing but lists of characters in it."""
+    pairs = _pairs(value) if isinstance(value, dict) else []
+    return bool(pairs) and all(isinstance(each, list) and _holds_characters(key, each) for key, each in pairs)
 
 
 def _characters(source: Source, data: object, drafts: Drafts) -> Iterator[tuple[str, object]]:
@@ -119,9 +121,7 @@ def _characters(source: Source, data: object, drafts: Drafts) -> Iterator[tuple[
     for key, value in holders:
         if isinstance(value, list):
             yield from (("", item) for item in value)
-        elif key.lower() in _PARTIES or (
-            isinstance(value, dict) and value and all(map(_is_list_of_characters, _pairs(value)))
-        ):
+        elif key.lower() in _PARTIES or _holds_parties(value):
             yield from _characters(source, value, drafts)
         else:
             yield key, value
@@ -183,42 +183,56 @@ def _given_by(key: str) -> dict[str, str]:
     return ({"circle": circle} if circle else {}) | ({"discipline": discipline[0]} if discipline else {})
 
 
-def _without_spells(data: object, key: str, above: dict[str, str], names: _Names, drafts: Drafts) -> object:
-    """Hands the spells to the drafts, and gives the rest, or `_TAKEN` where nothing of a character is left."""
-    count = len(drafts.spells)
-    if isinstance(data, list):
-        above = above | _given_by(key)
-        items = [rest for item in data if (rest := _without_spells(item, "", above, names, drafts)) is not _TAKEN]
-        return items if items or not data else _TAKEN
-    if not isinstance(data, dict):
-        return data
-    if parts := _spell_in(data):
-        title = plain_name(parts.get("name") or key)
-        at, parts = names.find(title)[1], parts | {part: text for part, text in above.items() if not parts.get(part)}
-        drafts.spells.append(spell := WrittenSpell(title or f"Unnamed {count + 1}", (drafts.source, at, at + 1), parts))
+class _SpellTaker:
+    """Hands the spells in the data to the drafts. `above` has the parts that the keys above a spell give it."""
+
+    def __init__(self, drafts: Drafts) -> None:
+        self.drafts = drafts
+        self.names = _Names(drafts.source)
+
+    def rest(self, data: object, key: str, above: dict[str, str]) -> object:
+        """The data without its spells, or `_TAKEN` where nothing of a character is left."""
+        if isinstance(data, list):
+            above = above | _given_by(key)
+            items = [rest for item in data if (rest := self.rest(item, "", above)) is not _TAKEN]
+            return items if items or not data else _TAKEN
+        if not isinstance(data, dict):
+            return data
+        if parts := _spell_in(data):
+            self._take(parts | {part: text for part, text in above.items() if not parts.get(part)}, key)
+            return _TAKEN
+        return self._rest_of_object(data, key, above)
+
+    def _take(self, parts: dict[str, str], key: str) -> None:
+        drafts, title = self.drafts, plain_name(parts.get("name") or key)
+        at = self.names.find(title)[1]
+        spell = WrittenSpell(title or f"Unnamed {len(drafts.spells) + 1}", (drafts.source, at, at + 1), parts)
+        drafts.spells.append(spell)
         if not title:
             drafts.warn(f"A spell has no name, so it is {spell.title!r}.", "Give it a `name`.", lambda: spell.span)
+
+    def _rest_of_object(self, data: dict[str, object], key: str, above: dict[str, str]) -> object:
+        drafts, count = self.drafts, len(self.drafts.spells)
+        # In `{"circle": 2, "spells": [...]}` the circle is that of the spells, but a character's circle is its own.
+        plain = {label: value for label, value in data.items() if not _has_objects([value])}
+        if any(field_for(label) in _OWN_KEYS for label in plain):
+            above = {}
+        else:
+            circles = (f"circle {value}" for label, value in plain.items() if part_for(label) == "circle")
+            above = above | _given_by(key) | _given_by(_name_in(data) or next(circles, ""))
+        pairs = ((label, self.rest(value, label, above)) for label, value in _pairs(data))
+        rest = _Object(pair for pair in pairs if pair[1] is not _TAKEN)
+        if len(drafts.spells) == count or rest.keys() - plain.keys() or not _OWN_KEYS.isdisjoint(map(field_for, rest)):
+            return rest
+        if unread := [label for label in rest if not part_for(label)]:
+            where = partial(key_span, drafts.source, unread[:1])
+            drafts.warn(f"These belong to no spell and no character, and are left out: {listed(unread)}.", None, where)
         return _TAKEN
-    # In `{"circle": 2, "spells": [...]}` the circle is that of the spells, but a character's circle is its own.
-    plain = {label: value for label, value in data.items() if not _has_objects([value])}
-    if any(field_for(label) in _OWN_KEYS for label in plain):
-        above = {}
-    else:
-        circles = (f"circle {value}" for label, value in plain.items() if part_for(label) == "circle")
-        above = above | _given_by(key) | _given_by(_name_in(data) or next(circles, ""))
-    pairs = ((label, _without_spells(value, label, above, names, drafts)) for label, value in _pairs(data))
-    rest = _Object(pair for pair in pairs if pair[1] is not _TAKEN)
-    if len(drafts.spells) == count or rest.keys() - plain.keys() or not _OWN_KEYS.isdisjoint(map(field_for, rest)):
-        return rest
-    if unread := [label for label in rest if not part_for(label)]:
-        where = partial(key_span, drafts.source, unread[:1])
-        drafts.warn(f"These belong to no spell and no character, and are left out: {listed(unread)}.", None, where)
-    return _TAKEN
 
 
 def _read(source: Source, data: object, drafts: Drafts) -> None:
     _refuse_exports(source, data)
-    data, names = _without_spells(data, "", {}, _Names(source), drafts), _Names(source)
+    data, names = _SpellTaker(drafts).rest(data, "", {}), _Names(source)
     for key, character in _characters(source, data, drafts) if data is not _TAKEN else ():
         if not isinstance(character, dict):
             hint = 'Write each as an object, such as {"name": "Thag", "dex": 5}.'

@@ -1,14 +1,15 @@
 """Spells as they are pasted: a name, a heading of `Label: value` pairs, and a description."""
 
 import re
-from collections.abc import Callable
 from typing import NamedTuple
 
 from edscript.base.errors import shorten
 from edscript.readers.draft import Drafts
 from edscript.readers.spell_parts import CIRCLE, MAGICIANS, WrittenSpell, circle_in, is_spell, part_for
 from edscript.readers.splitter import Line, find_spell_label, split_pairs
+from edscript.readers.stat_lines import plain
 from edscript.readers.stat_lists import as_title, is_title
+from edscript.readers.stat_pairs import figures_in, read_pairs
 
 _SIGN_OF_A_SPELL = re.compile(r"(?i)(?:threads?|f(?:ä|ae)den|weaving|difficulty) ?:")
 _ABOUT_SPELLS = re.compile(
@@ -63,6 +64,12 @@ def _is_a_caption(text: str) -> bool:
     return len(text) < 80 and not any(map(str.isalnum, _ABOUT_SPELLS.sub("", CIRCLE.sub("", text))))
 
 
+def _is_of_a_block(line: Line) -> bool:
+    """Whether a line near a spell is a character's. A spell's text may name a `Damage` or an `Attack` too."""
+    figures = figures_in(read_pairs(plain(line.text[:300]), line.where)) - {"damage", "attack"}
+    return len(figures) > (0 if ":" in line.text else 1)  # Without a colon, one figure may be wrapped prose.
+
+
 def _goes_on(part: str, value: str, rows: list[_Row], at: int) -> bool:
     """Whether this row is the rest of a value that was wrapped, or that stands below its label."""
     if at == len(rows) or rows[at].pairs or len(value) > _LONGEST_VALUE:
@@ -110,9 +117,8 @@ def _headings(rows: list[_Row]) -> list[_Heading]:
 
 
 class _Reader:
-    def __init__(self, lines: list[Line], drafts: Drafts, holds_figures: Callable[[Line], bool]) -> None:
+    def __init__(self, lines: list[Line], drafts: Drafts) -> None:
         self.drafts = drafts
-        self.holds_figures = holds_figures
         self.rows = [_Row(line.text, line, _pairs(line.text)) for line in lines]
         self.taken: set[int] = set()
         self.circle: str | None = None  # The last caption gave it.
@@ -180,9 +186,11 @@ class _Reader:
 
     def _stat_blocks_at(self, start: int, end: int) -> int:
         rows = self.rows
-        figures = next((at for at in range(start, end) if self.holds_figures(rows[at].line)), end)
-        if figures == end or start == 0:
-            return end if figures == end else 0
+        figures = next((at for at in range(start, end) if _is_of_a_block(rows[at].line)), end)
+        if figures == end:
+            return end
+        if start == 0:
+            return 0
         names = [at for at in range(start, figures) if _is_a_name(rows[at]) and ":" not in rows[at].text]
         if not names:
             return figures
@@ -210,11 +218,11 @@ class _Reader:
         spell.parts["description"] = " ".join([*prose, spell.parts.get("description", "")]).strip()
 
 
-def read_spells(lines: list[Line], drafts: Drafts, holds_figures: Callable[[Line], bool]) -> list[Line]:
-    """Gives the lines that belong to no spell. `holds_figures` tells a line of a stat block."""
+def read_spells(lines: list[Line], drafts: Drafts) -> list[Line]:
+    """Gives the lines that belong to no spell."""
     if not any(_SIGN_OF_A_SPELL.search(line.text) for line in lines):
         return lines
-    reader = _Reader(lines, drafts, holds_figures)
+    reader = _Reader(lines, drafts)
     reader.read()
     left = ((line, at - 1 in reader.taken) for at, line in enumerate(lines) if at not in reader.taken)
     return [line._replace(after_gap=True) if is_after_spell else line for line, is_after_spell in left]

@@ -56,6 +56,7 @@ def _rows(source: Source, delimiter: str) -> Iterator[_Row]:
 
 
 def _known(labels: Sequence[str]) -> int:
+    labels = labels[:_ROWS_TO_JUDGE_BY]
     fields = (abbreviated(label) or field_for(label) for label in labels)
     count = len({field for field in fields if field in KNOWN or field in _NAME_LABELS})
     parts = {part: "" for label in labels if (part := part_for(label)) and part != "name"}
@@ -73,7 +74,7 @@ def _scores(source: Source, delimiter: str) -> tuple[int, int]:
     with suppress(Error):  # The rows before a bad one are enough to judge by, and reading reports it.
         rows += (row for row in islice(_rows(source, delimiter), _ROWS_TO_JUDGE_BY) if row.filled > 1)
     first = _first_column(rows)
-    across = max((_known(row.cells[:_ROWS_TO_JUDGE_BY]) for row in rows), default=0)
+    across = max((_known(row.cells) for row in rows), default=0)
     return across, _known([row.cells[first] for row in rows])
 
 
@@ -95,7 +96,7 @@ def read_csv(source: Source, drafts: Drafts) -> None:
         _by_columns(rows, drafts)
     elif rows:
         _by_rows(rows, across, drafts)
-        has_labels_as_names = _known([draft.title for draft in drafts.all[:_ROWS_TO_JUDGE_BY]]) > across
+        has_labels_as_names = _known([draft.title for draft in drafts.all]) > across
         if drafts.all and (down == across or has_labels_as_names):
             hint = "If each column is one, put the labels in the first column, with a known one such as `DEX`."
             drafts.warn("The labels do not show the layout, so each row is taken as a character.", hint, rows[0].where)
@@ -118,11 +119,7 @@ def _is_header(row: _Row) -> bool:
 
 
 def _by_rows(rows: list[_Row], known: int, drafts: Drafts) -> None:
-    at = next(
-        at
-        for at, row in enumerate(rows)
-        if _is_header(row) or (_known(row.cells[:_ROWS_TO_JUDGE_BY]) == known and row.filled > 1)
-    )
+    at = next(at for at, row in enumerate(rows) if _is_header(row) or (_known(row.cells) == known and row.filled > 1))
     for row in rows[:at]:
         if row.filled >= rows[at].filled and any(map(str.isdigit, row.cells)):
             drafts.warn("This row stands above the header, and is left out.", None, row.where)
@@ -185,11 +182,16 @@ def _by_columns(rows: list[_Row], drafts: Drafts) -> None:
                 if column not in columns:
                     columns[column] = Draft("", body[named or 0].span)
                 columns[column].add(label, cell, row.where)
-    for _, draft in sorted(columns.items()):
+    _keep_characters([draft for _, draft in sorted(columns.items())], drafts)
+
+
+def _keep_characters(columns: list[Draft], drafts: Drafts) -> None:
+    """A column beside the characters may hold remarks."""
+    for draft in columns:
         has_figures = any(str(cell)[:1].isdigit() for cell, _ in draft.cells.values())
         if len(columns) > 1 and (field_for(draft.title) in _REMARKS or not (draft.title or has_figures)):
             column_name = f"The column {shorten(draft.title)!r}" if draft.title else "A column without a name"
-            drafts.warn(f"{column_name} holds remarks, and is left out.", None, body[named or 0].where)
+            drafts.warn(f"{column_name} holds remarks, and is left out.", None, draft.where)
         else:
             drafts.all.append(draft)
     for draft in drafts.all[1:]:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from edscript.base.errors import Source, shorten
-from edscript.earthdawn.terms.fields import ATTRIBUTES, NUMBERS, field_name
+from edscript.earthdawn.terms.fields import ATTRIBUTES, field_name
 from edscript.readers.draft import Drafts, edition_named
 from edscript.readers.labels import known_field, letters
 from edscript.readers.spell_text import read_spells
 from edscript.readers.splitter import Line, split_lines
 from edscript.readers.stat_fields import AS_PAIRS, Block
-from edscript.readers.stat_lines import Pair, mended, plain
+from edscript.readers.stat_lines import Pair, mended
 from edscript.readers.stat_lists import as_title, is_title
-from edscript.readers.stat_pairs import VALUE, known_ending, read_pairs
+from edscript.readers.stat_pairs import figures_in, known_ending, read_pairs
 
 _LIST_HEADINGS = ("powers", "special_powers", "special_maneuvers")
 _HEADINGS = frozenset(
@@ -35,6 +35,20 @@ class _Section:
     pairs: list[Pair] = field(default_factory=list)
     is_labelled: bool = False  # `Name:` stands before its name.
     in_list: int = 0  # So many of the lines above may go on with a list of powers.
+    seen: set[str] = field(default_factory=set)  # These are the figures among its pairs.
+
+    def ends_before(self, figures: set[str]) -> bool:
+        """Whether these figures begin a character's attributes, and cannot be more of this section's."""
+        return not figures.isdisjoint(ATTRIBUTES) and bool(figures & self.seen or not (self.seen or self.above))
+
+    def add_name(self, line: Line, *, is_in_list: bool) -> None:
+        self.in_list += is_in_list and self.in_list == len(self.above)
+        self.above.append(line)
+
+    def drop_start_of_sentence(self, line: Line) -> None:
+        """The line goes on with a sentence, so the one above it may have begun that, and be no name."""
+        if len(self.above) > 1 and not line.after_gap and not is_title(self.above[-1].text):
+            self.above.pop()
 
 
 def _could_be_a_name(text: str) -> bool:
@@ -58,17 +72,6 @@ def _holds_figures(text: str) -> bool:
     return len(labels) > 1 or any(label[0].isupper() for label in labels) or not re.search(r"[^\d /]|^\d*$", text)
 
 
-def _figures(pairs: list[Pair]) -> set[str]:
-    fields = (known_field(pair.label) for pair in pairs if VALUE.match(pair.value))
-    return {field for field in fields if field and field in NUMBERS}
-
-
-def _is_of_a_block(line: Line) -> bool:
-    """Whether a line near a spell is a character's. A spell's text may name a `Damage` or an `Attack` too."""
-    figures = _figures(read_pairs(plain(line.text[:300]), line.where)) - {"damage", "attack"}
-    return len(figures) > (0 if ":" in line.text else 1)  # Without a colon, one figure may be wrapped prose.
-
-
 def _lists_powers(line: Line, pairs: list[Pair], before: bool) -> bool:
     """Whether a bare name on the next line would be a power."""
     if not pairs:
@@ -81,40 +84,42 @@ def _lists_powers(line: Line, pairs: list[Pair], before: bool) -> bool:
     return before and not known_field(last.label) and field_name(last.label[:40]) not in _HEADINGS
 
 
+def _pairs_in(line: Line, section: _Section) -> list[Pair]:
+    is_heading = section.pairs and field_name(line.text[:40]) in ("talents", "skills", "attacks")
+    return [Pair(line.text, "", line.where)] if is_heading else read_pairs(line.text, line.where)
+
+
 def _sections(source: Source, drafts: Drafts) -> Iterator[_Section]:
-    section, seen, in_list = _Section(), set[str](), False
+    section, in_list = _Section(), False
     power: Line | None = None  # `Ork Chief (3)` reads as a power, until the attributes begin below it.
-    for line in mended(read_spells([*split_lines(source)], drafts, _is_of_a_block), drafts):
-        is_heading = section.pairs and field_name(line.text[:40]) in ("talents", "skills", "attacks")
-        pairs = [Pair(line.text, "", line.where)] if is_heading else read_pairs(line.text, line.where)
-        figures = _figures(pairs)
+    for line in mended(read_spells([*split_lines(source)], drafts), drafts):
+        pairs = _pairs_in(line, section)
+        figures = figures_in(pairs)
         in_list = _lists_powers(line, pairs, in_list)
-        if power and figures.intersection(ATTRIBUTES) and (figures & seen or not (seen or section.above)):
+        if power and section.ends_before(figures):
             section.pairs.pop()
             drafts.warn(f"{power.text!r} is read as a name, and not as a power.", None, power.where)
             yield section
-            section, seen = _Section([power]), set()
-        elif "dex" in figures & seen and len(seen) >= _FIGURES_OF_A_BLOCK:
+            section = _Section([power])
+        elif "dex" in figures & section.seen and len(section.seen) >= _FIGURES_OF_A_BLOCK:
             yield section
-            section, seen = _Section(), set()
+            section = _Section()
         power = line if len(pairs) == 1 and _POWER.fullmatch(line.text) else None
         if pairs and letters(pairs[0].label) == "name" and pairs[0].value:
             yield section
-            section, seen = _Section([line._replace(text=pairs[0].value)], pairs[1:], True), figures
+            section = _Section([line._replace(text=pairs[0].value)], pairs[1:], is_labelled=True, seen=figures)
         elif pairs:
             section.pairs.extend(pairs)
-            seen |= figures
+            section.seen |= figures
         elif _holds_figures(line.text):
             drafts.warn(f"{shorten(line.text)!r} is passed over.", AS_PAIRS, line.where)
         elif line.text[0].islower() and section.above and not section.pairs:
-            if len(section.above) > 1 and not line.after_gap and not is_title(section.above[-1].text):
-                section.above.pop()  # That line began this sentence, and is no name.
-        elif _could_be_a_name(line.text) and (seen or not section.is_labelled):
+            section.drop_start_of_sentence(line)
+        elif _could_be_a_name(line.text) and (section.seen or not section.is_labelled):
             if section.pairs:
                 yield section
-                section, seen = _Section(), set()
-            section.in_list += in_list and section.in_list == len(section.above)
-            section.above.append(line)
+                section = _Section()
+            section.add_name(line, is_in_list=in_list)
     yield section
 
 
@@ -161,22 +166,28 @@ def _begin(section: _Section, before: Block | None, drafts: Drafts) -> Block:
     return Block(drafts.begin(section.above[at].where(), _title(section, at, drafts)), drafts)
 
 
+def _go_on(section: _Section, block: Block, drafts: Drafts, *, has_figures: bool) -> None:
+    """The section is more of the last block, so the lines above its pairs name no character."""
+    above, pairs = section.above, section.pairs
+    powers = len(above) if pairs and pairs[0].is_listed and section.in_list else section.in_list
+    if has_figures and len(above) > powers:
+        owner = block.draft.title or "the same character"
+        message = f"The figures under {above.pop().text!r} are read as more of {owner}."
+        drafts.warn(message, "If that is another character, write `Name:` before its name.", pairs[0].where)
+    _add_bare_lines(above, powers, block, drafts)
+
+
 def read_stat_blocks(source: Source, drafts: Drafts) -> None:
     blocks: list[Block] = []
+    block = None
     for section in _sections(source, drafts):
-        above, pairs, figures = section.above, section.pairs, _figures(section.pairs)
-        block = blocks[-1] if blocks else None
+        figures = figures_in(section.pairs)
         if figures and (block is None or section.is_labelled or not figures.isdisjoint(block.draft.cells)):
             block = _begin(section, block, drafts)
             blocks.append(block)
         elif block:
-            powers = len(above) if pairs and pairs[0].is_listed and section.in_list else section.in_list
-            if figures and len(above) > powers:
-                owner = block.draft.title or "the same character"
-                message = f"The figures under {above.pop().text!r} are read as more of {owner}."
-                drafts.warn(message, "If that is another character, write `Name:` before its name.", pairs[0].where)
-            _add_bare_lines(above, powers, block, drafts)
-        for pair in pairs:
+            _go_on(section, block, drafts, has_figures=bool(figures))
+        for pair in section.pairs:
             if block:
                 block.add(pair)
             elif letters(pair.label) == "edition" and edition_named(pair.value):

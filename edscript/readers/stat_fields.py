@@ -182,20 +182,11 @@ class Block:
         rank = _RANK.search(pair.value)
         value = pair.value.replace(rank[0], "") if rank else pair.value
         number = VALUE.match(value)
-        field = field or (self._meant(pair) if number and not pair.is_listed else None) or field_name(pair.label[:180])
-        if pair.is_listed and (field in KNOWN or (f"{field}_damage" in self.draft.cells and not self.under)):
-            field += "_power"  # It must not set `aggressive`, nor replace the attack of the same name.
+        field = self._field_of(pair, field, has_number=bool(number))
         if self.listing in ("talents", "skills") and (pair.is_listed or not known_field(pair.label)):
             self.draft.talents.add(field)
-        if self._add_karma(field, value, pair.where):
+        if self._add_karma(field, value, pair.where) or self._keeps_first(field, value, number, pair.where):
             return
-        if field in self.draft.cells:
-            is_same = self.draft.cells[field][0] == value
-            if is_same or not number or field not in NUMBERS or field in ("attack", "damage"):
-                if not is_same or field in NUMBERS:
-                    message = f"`{field}` comes again, as {shorten(value)!r}; the first one is kept."
-                    self.warn(message, "If another character begins here, put its name above it.", pair.where)
-                return
         if pair.is_listed and field in self.draft.talents and not rank:
             if value == "true":
                 return  # It stays in the list's text.
@@ -209,6 +200,25 @@ class Block:
             self.draft.add(f"{field} {'note' if field == 'legend_points' else 'rank'}", _sum(rank[1]), pair.where)
         if field.startswith("thread_weaving_") and number and "thread_weaving" not in self.draft.cells:
             self._add_figure("thread_weaving", pair)
+
+    def _field_of(self, pair: Pair, known: str | None, *, has_number: bool) -> str:
+        field = known or (self._meant(pair) if has_number and not pair.is_listed else None)
+        field = field or field_name(pair.label[:180])
+        if pair.is_listed and (field in KNOWN or (f"{field}_damage" in self.draft.cells and not self.under)):
+            return f"{field}_power"  # It must not set `aggressive`, nor replace the attack of the same name.
+        return field
+
+    def _keeps_first(self, field: str, value: str, number: re.Match[str] | None, where: Where) -> bool:
+        """Whether the field comes again and is passed over. Two figures that conflict are for the draft to report."""
+        if field not in self.draft.cells:
+            return False
+        is_same = self.draft.cells[field][0] == value
+        if not is_same and number and field in NUMBERS and field not in ("attack", "damage"):
+            return False
+        if not is_same or field in NUMBERS:
+            message = f"`{field}` comes again, as {shorten(value)!r}; the first one is kept."
+            self.warn(message, "If another character begins here, put its name above it.", where)
+        return True
 
     def _add_karma(self, field: str, value: str, where: Where) -> bool:
         """`Karma: 4 (16)` is a step and points. `Karma Points: 9/12` is points and their most."""

@@ -84,9 +84,7 @@ def _continues(above: str, line: Line) -> bool:
         return False
     label, colon, _ = text.partition(":")
     begins_anew = bool(colon) and (letters(label.partition("(")[0]) in LABELS or bool(LIST_LABEL.match(text)))
-    if not begins_anew and _BROKEN_NAME.search(above[-40:]) and not re.search(r": (?:Immune|Hardened)$", above[-40:]):
-        return True
-    if re.match(rf"\({RANK}\) ?:", text) and not above[-1].isdigit():
+    if _breaks_off_a_power(above, text, begins_anew=begins_anew):
         return True
     if ":" not in above:
         return bool(colon) and letters(above + label) in LABELS and not re.search(r"\d", above + label)
@@ -94,20 +92,31 @@ def _continues(above: str, line: Line) -> bool:
         return ")" in text.partition("(")[0] and not _ends_in_a_pair(above)
     if above[-1].isdigit() and re.match(r"\(\d", text):
         return True
-    if (not begins_anew or (text.startswith("Spellcasting") and above[-1] in ",;")) and _goes_on_listing(above, text):
+    if _goes_on_listing(above, text, begins_anew=begins_anew):
         return True
-    if not colon or not above[-1].isalpha():
-        return False
+    return bool(colon) and above[-1].isalpha() and _breaks_off_a_label(above, label, begins_anew=begins_anew)
+
+
+def _breaks_off_a_power(above: str, text: str, *, begins_anew: bool) -> bool:
+    """The break may be inside its name, or before its rank."""
+    if not begins_anew and _BROKEN_NAME.search(above[-40:]) and not re.search(r": (?:Immune|Hardened)$", above[-40:]):
+        return True
+    return bool(re.match(rf"\({RANK}\) ?:", text)) and not above[-1].isdigit()
+
+
+def _breaks_off_a_label(above: str, label: str, *, begins_anew: bool) -> bool:
+    """Whether the last words above begin this label, which is then a known one or the name of an attack."""
     words = re.findall(r"[^\W\d_]+", above[-30:])
-    is_known = any(letters("".join(words[-count:]) + label) in LABELS for count in (1, 2))
-    return is_known or bool(
-        re.search(r"(?:Actions: ?\d+|\d ?\(\d[^()]*\)|\): \d+)[,;] ?[\w ×]+$", above[-80:]) and not begins_anew
-    )
+    if any(letters("".join(words[-count:]) + label) in LABELS for count in (1, 2)):
+        return True
+    is_among_attacks = re.search(r"(?:Actions: ?\d+|\d ?\(\d[^()]*\)|\): \d+)[,;] ?[\w ×]+$", above[-80:])
+    return bool(is_among_attacks) and not begins_anew
 
 
-def _goes_on_listing(above: str, text: str) -> bool:
+def _goes_on_listing(above: str, text: str, *, begins_anew: bool) -> bool:
     """A list breaks after a comma, or inside a name."""
-    if not LIST_LABEL.search(above):
+    is_next_item = text.startswith("Spellcasting") and above[-1] in ",;"  # It is a talent as well as a label.
+    if (begins_anew and not is_next_item) or not LIST_LABEL.search(above):
         return False
     last = re.split("[,;:] ", above[-60:])[-1]
     is_inside_name = above[-1].isalpha() and ", " in above and last[0].isupper() and not PLAIN_POWER.match(last)

@@ -1,6 +1,7 @@
 """Powers, talents and skills in a row: `Fury (2), Tracking (3): 7; Hardened Armor`."""
 
 import re
+from typing import NamedTuple
 
 from edscript.earthdawn.terms.fields import ATTRIBUTES, field_name
 from edscript.readers.draft import Where
@@ -18,9 +19,10 @@ _ITEM = re.compile(
 _REMARK = re.compile(r"(?:[^,;()]|\([^()]*+\))*+")
 _DESCRIPTION = re.compile(r": [A-Z][a-z]* [a-z]")
 _SEPARATORS = re.compile(r"[ ,;.]*+(?:and )?")
+_BRACKETS = r"\([^()]*+\)|\[[^\[\]]*+\]"
 # Brackets match first, so that what they hold is left alone.
 _AFTER_DESCRIPTION = re.compile(
-    r"\([^()]*+\)|\[[^\[\]]*+\]|(;|[,.] (?=[A-Z][\w' -]{0,40}(?:\[[^\[\]]{1,40}\] ?)?\(\d[^()]{0,40}\)(?:[,:;]|$)))"
+    _BRACKETS + r"|(;|[,.] (?=[A-Z][\w' -]{0,40}(?:\[[^\[\]]{1,40}\] ?)?\(\d[^()]{0,40}\)(?:[,:;]|$)))"
 )
 _AFTER_LIST = re.compile(
     r"\([^()]*+\)|((?:Legend Points|Legend Award|Equipment|Loot|Spells|Special Maneuvers)(?: \([^()]*+\))?:)"
@@ -29,6 +31,14 @@ _SKILL_GROUPS = ("artisan", "knowledge", "general", "language", "languages")
 # A letter marks a discipline talent, a talent or a skill, and the other words say what action a power takes.
 _NO_PART_OF_A_NAME = re.compile(r"(?i)[dts]|free|simple|standard|sustained|see .*")
 _MOST_WORDS = 3
+
+
+class _Reading(NamedTuple):
+    """An item's value, and where the item ends."""
+
+    value: str
+    end: int
+    is_described: bool = False
 
 
 def is_title(text: str) -> bool:
@@ -65,12 +75,34 @@ def begins_list(text: str) -> bool:
     has_value = item["step"] or not item["bracket"] or text.startswith(":", item.end())
     if known_field(item["name"]) and has_value and not _is_described(item) and not is_in_a_row:
         return False
-    has_dice = bool(item["step"] and re.search(rf"\d \({DICE}\)$", item[0]))
-    is_talent = item["step"] and ":" not in item[0] and re.match(r" ?\(\d", text[item.end() :])  # `Parry 5 (12)`
-    is_power = item["bracket"] or (item["kind"] and item["step"]) or has_dice or PLAIN_POWER.match(text)
-    is_power = is_power or (is_talent and talent_attributes(field_name(item["name"])))
     is_sentence = not item["step"] and re.match(r" ?[a-z]", text[item.end() : item.end() + 2])
-    return bool(is_power) and not is_sentence and (bool(item["bracket"]) or is_title(item["name"]))
+    return _is_power(item) and not is_sentence and (bool(item["bracket"]) or is_title(item["name"]))
+
+
+def _is_power(item: re.Match[str]) -> bool:
+    text, step = item.string, item["step"]
+    has_dice = step and re.search(rf"\d \({DICE}\)$", item[0])
+    if item["bracket"] or (item["kind"] and step) or has_dice or PLAIN_POWER.match(text):
+        return True
+    has_two_figures = step and ":" not in item[0] and re.match(r" ?\(\d", text[item.end() :])  # `Parry 5 (12)`
+    return bool(has_two_figures and talent_attributes(field_name(item["name"])))
+
+
+def _group_headed_by(item: re.Match[str]) -> str | None:
+    """The word that a heading such as `Knowledge:` puts before the skills after it. None if the item is no heading."""
+    if letters(item["name"]) not in _SKILL_GROUPS or item["bracket"] or item["step"]:
+        return None
+    return item["name"].strip() if letters(item["name"]) in ("artisan", "knowledge") else ""
+
+
+def _pairs_for(item: re.Match[str], reading: _Reading, group: str, where: Where) -> list[Pair]:
+    """A figure in the item's description comes as a pair with no label, so that it is reported."""
+    label = _label(item, group)
+    pairs = [Pair(label, reading.value, where, True, reading.value == item["bracket"])] if label else []
+    prose = re.sub(_BRACKETS, "", item.string[item.end() : reading.end]) if reading.is_described else ""
+    if figure := re.search(r"(?:\b[A-Z]\w{0,20} )?\b[A-Z]\w{0,20}: ?\d.*", prose):
+        pairs.append(Pair("", figure[0], where, True))
+    return pairs
 
 
 def read_list(text: str, where: Where, heading: str = "") -> tuple[list[Pair], str]:
@@ -83,19 +115,15 @@ def read_list(text: str, where: Where, heading: str = "") -> tuple[list[Pair], s
         item = _ITEM.match(listing, at)
         if item and _is_field(item):
             return pairs, text[at:]
-        if item and letters(item["name"]) in _SKILL_GROUPS and not (item["bracket"] or item["step"]):
-            group = item["name"].strip() if letters(item["name"]) in ("artisan", "knowledge") else ""
-            at, is_first_of_group = item.end() + 1, True
+        if item and (headed := _group_headed_by(item)) is not None:
+            at, group, is_first_of_group = item.end() + 1, headed, True
             continue
         if item and talent_attributes(field_name(_label(item, ""))) and not is_first_of_group:
             group = ""
-        read, is_first_of_group = _read_item(item, group, in_prose) if item else None, False
-        if item and read:
-            label, value, at, in_prose = read
-            pairs += [Pair(label, value, where, True, value == item["bracket"])] if label else []
-            unbracketed = re.sub(r"\([^()]*+\)|\[[^\[\]]*+\]", "", listing[item.end() : at])
-            if in_prose and (figure := re.search(r"(?:\b[A-Z]\w{0,20} )?\b[A-Z]\w{0,20}: ?\d.*", unbracketed)):
-                pairs.append(Pair("", figure[0], where, True))
+        is_first_of_group = False
+        if item and (reading := _read_item(item, in_prose)):
+            pairs += _pairs_for(item, reading, group, where)
+            at, in_prose = reading.end, reading.is_described
             # Only skills are sorted into groups. Among powers, `Knowledge:` is part of one name.
             group = group if heading.lower().endswith("skills") and not listing.startswith(";", at) else ""
         else:
@@ -119,30 +147,40 @@ def _begins_item(text: str, at: int) -> bool:
     return bool(item and is_title(item["name"]) and (item["bracket"] or _is_field(item) or ":" in item[0]))
 
 
-def _read_item(item: re.Match[str], group: str, in_prose: bool) -> tuple[str, str, int, bool] | None:
-    """Gives its label and value, where it ends, and whether a description followed it."""
+def _is_an_item(item: re.Match[str], following: str, in_prose: bool) -> bool:
+    if not in_prose:
+        return _is_name(item["name"])
+    # A description that was wrapped may begin a piece with `Step 15 Damage`, so in prose a figure needs its sign.
+    has_figure = item["bracket"] or (item["step"] and (":" in item[0] or following in ",;."))
+    return _is_name(item["name"]) and is_title(item["name"]) and bool(has_figure or following in ";:")
+
+
+def _read_item(item: re.Match[str], in_prose: bool) -> _Reading | None:
     text, bracket, step = item.string, item["bracket"], item["step"]
     at = item.end() + text.startswith(" ", item.end())
     following = text[at : at + 1]
-    is_named = _is_name(item["name"]) and (is_title(item["name"]) or not in_prose)
-    # A description that was wrapped may begin a piece with `Step 15 Damage`, so in prose a figure needs its sign.
-    has_figure = bracket or (step and (":" in item[0] or following in ",;."))
-    if not is_named or (in_prose and not has_figure and following not in ";:"):
+    if not _is_an_item(item, following, in_prose):
         return None
     value = f"{step} (rank {bracket})" if step and bracket else step or bracket or "true"
     if following in ",;." or (following.isupper() and _begins_item(text, at)):
-        return _label(item, group), value, at, False
+        return _Reading(value, at)
     if following == ":" and (after := _ITEM.match(text, at + 2)) and _is_field(after):
-        return _label(item, group), value, at + 1, False
+        return _Reading(value, at + 1)
     if following == ":" or following.isupper():
-        return _label(item, group), value, _past_description(text, at), True
-    if not step or (in_prose and not bracket) or (following in "/-–" and not bracket):
+        return _Reading(value, _past_description(text, at), is_described=True)
+    if not step or (not bracket and (in_prose or following in "/-–")):
         return None
-    if not following.isalpha() or re.match(r"(?:plus|with|and|or|vs)\b", text[at : at + 5]):
+    return _read_past_step(item, value, at)
+
+
+def _read_past_step(item: re.Match[str], value: str, at: int) -> _Reading | None:
+    """What follows the step is a remark on it, or shows that the step was the start of a description."""
+    text, bracket, step = item.string, item["bracket"], item["step"]
+    if not text[at].isalpha() or re.match(r"(?:plus|with|and|or|vs)\b", text[at : at + 5]):
         end = max(at + 1, _past(_REMARK, text, at))
-        return _label(item, group), f"{value} ({text[at:end].replace('(', '').replace(')', '').strip()})", end, False
+        return _Reading(f"{value} ({text[at:end].replace('(', '').replace(')', '').strip()})", end)
     if bracket and bracket.isdigit() and step.isdigit() and len(step) < 5 and int(step) < int(bracket):
-        return _label(item, group), bracket, _past_description(text, at), True  # `Regrow (10): 3 times a day`
+        return _Reading(bracket, _past_description(text, at), is_described=True)  # `Regrow (10): 3 times a day`
     return None
 
 

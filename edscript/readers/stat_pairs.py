@@ -122,6 +122,12 @@ def read_pairs(line: str, where: Where) -> list[Pair]:
     return [*_read_column(line, where)]
 
 
+def figures_in(pairs: list[Pair]) -> set[str]:
+    """The known fields that these pairs give a figure for."""
+    fields = (known_field(pair.label) for pair in pairs if VALUE.match(pair.value))
+    return {field for field in fields if field and field in NUMBERS}
+
+
 def _read_column(line: str, where: Where) -> Iterator[Pair]:
     text, *lists = LIST_LABEL.split(line)
     if begins_list(text):

@@ -2,16 +2,15 @@
 
 from typing import Any
 
+from edscript.earthdawn.model.harm import Harm, Mend
+from edscript.earthdawn.views.values import DiceView, Report, SheetView, TableView
 from edscript.lang.values.answers import Chances, Odds, Page
 from edscript.lang.values.definitions import Effect
 from edscript.lang.values.events import Initiative, Said
-from edscript.lang.values.results import BY_HAND, Harm, Mend, Picked, Result, Told
-from edscript.report.display import text_of_lines, view_lines
+from edscript.lang.values.results import BY_HAND, Picked, Result, Told
+from edscript.report.display import text_of_lines, view_text
 from edscript.report.events import entry_lines
 from edscript.report.lines import Look
-from edscript.screen.views import DiceView, Report, SheetView, TableView
-
-_LOOK = Look()
 
 
 def event_data(event: Result | Initiative | Said | Told) -> dict[str, Any]:
@@ -26,7 +25,7 @@ def event_data(event: Result | Initiative | Said | Told) -> dict[str, Any]:
         return {"type": "say", "text": event.view}
     else:
         data = {"type": "say"}
-    return data | {"text": text_of_lines(entry_lines(event, _LOOK))}
+    return data | {"text": text_of_lines(entry_lines(event, Look()))}
 
 
 def value_data(view: object) -> Any:
@@ -39,22 +38,28 @@ def value_data(view: object) -> Any:
         effects = {"effects": view.effects, "changed": view.changed} if view.effects or view.changed else {}
         return {"type": "character", "name": view.name, "fields": view.fields, **effects}
     if isinstance(view, Report):
-        return {"type": view.subject, **{name: value_data(each) for name, each in view.fields.items()}}
+        named = {name: value_data(each) for name, each in view.fields.items()}
+        # A script's own record may have a field called `type`, so its fields stand apart.
+        return {"type": "record", "fields": named} if view.subject == "record" else {"type": view.subject, **named}
     if isinstance(view, Effect):
         return {"type": "effect", "name": view.title}
     if isinstance(view, TableView):
         return {"type": "table", "name": view.name, "dice": view.dice, "rows": [[*row] for row in view.rows]}
     if isinstance(view, Odds):
-        outcomes = [[value_data(value), share] for value, share in view.outcomes]
-        figures = {name: value_data(getattr(view, name)) for name in ("chance", "mean", "median", "exact", "margin")}
-        return {"type": "odds", "outcomes": outcomes, **figures} | ({"damage": view.damage} if view.damage else {})
+        return _odds(view)
     if isinstance(view, Chances):
         return {"type": "chances", **view._asdict()}
     if isinstance(view, Page):
-        return {"type": "lookup", "text": text_of_lines(view_lines(view, _LOOK)), **(view.facts or {})}
+        return {"type": "lookup", "text": view_text(view), **(view.facts or {})}
     if isinstance(view, list | tuple):
         return [value_data(item) for item in view]
     return str(view) if isinstance(view, str) else view
+
+
+def _odds(odds: Odds) -> dict[str, Any]:
+    outcomes = [[value_data(value), share] for value, share in odds.outcomes]
+    figures = {name: value_data(getattr(odds, name)) for name in ("chance", "mean", "median", "exact", "margin")}
+    return {"type": "odds", "outcomes": outcomes, **figures} | ({"damage": odds.damage} if odds.damage else {})
 
 
 def _result(result: Result) -> dict[str, Any]:
@@ -72,7 +77,7 @@ def _result(result: Result) -> dict[str, Any]:
     for effect in result.effects:
         if isinstance(effect, Picked):
             data |= {"table": effect.table, "row": effect.text}
-        else:
+        elif isinstance(effect, Harm | Mend):
             targets.append(_effect(result.total, effect))
     # With one target, its fields stand beside the roll's. With several, those are the first one's.
     return data | targets[0] | {"targets": targets} if targets else data

@@ -10,17 +10,18 @@ from edscript.report.events import entry_lines
 from edscript.report.lines import Line, Look, plain
 
 _LOOK = Look(width=72)
-_STRONG = ("result", "good", "bad", "bold")
+_RESULTS = ("result", "good", "bad")
+_STRONG = (*_RESULTS, "bold")
+
+
+def _part(style: str, text: str) -> str:
+    if style == "work":
+        return f"`{text}`"
+    return f"**{escape(text)}**" if style in _STRONG else escape(text)
 
 
 def _line(line: Line) -> str:
-    pieces = []
-    for style, text in line:
-        if text:
-            pieces.append(
-                f"`{text}`" if style == "work" else f"**{escape(text)}**" if style in _STRONG else escape(text)
-            )
-    return guard_start("".join(pieces))
+    return guard_start("".join(_part(style, text) for style, text in line if text))
 
 
 def _is_fenced(entry: Entry) -> bool:
@@ -46,7 +47,7 @@ def block(entry: Entry, bullet: str = "") -> str:
 
 def _trimmed(line: Line, room: int) -> Line:
     """The line with every part but its results cut to `room` characters."""
-    return [(style, text if style in _STRONG[:3] or len(text) <= room else text[:room] + "…") for style, text in line]
+    return [(style, text if style in _RESULTS or len(text) <= room else text[:room] + "…") for style, text in line]
 
 
 def _fitted(entry: Entry, limit: int) -> str:
@@ -70,7 +71,7 @@ def _fitted(entry: Entry, limit: int) -> str:
             return text
         if room < 20:
             break
-    results = [" ".join(text for style, text in line if style in _STRONG[:3]) or plain(line) for line in lines]
+    results = [" ".join(text for style, text in line if style in _RESULTS) or plain(line) for line in lines]
     text = guard_start(escape(", ".join(results)))
     return text if len(text) <= limit else text[: limit - 1].rstrip("\\") + "…"
 

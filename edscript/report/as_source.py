@@ -37,11 +37,8 @@ def _literal(value: Value | Absent) -> str:
         return f"[{', '.join(map(_literal, value))}]"
     if isinstance(value, Step):
         return f"talent({step_text(value)}, strain = {value.strain})" if value.strain else step_text(value)
-    raise Error(
-        "file",
-        f"A field that holds {noun_of(cast(Value, value))} cannot be printed as a block.",
-        "Use the file as it is.",
-    )
+    message = f"A field that holds {noun_of(cast(Value, value))} cannot be printed as a block."
+    raise Error("file", message, "Use the file as it is.")
 
 
 def _formula(run: GameRun, sheet: Sheet, field: str, formula: Formula) -> str:
@@ -53,11 +50,8 @@ def _formula(run: GameRun, sheet: Sheet, field: str, formula: Formula) -> str:
     for node in reversed([*tree.walk(formula.tree)]):
         if isinstance(node, tree.Name) and node.name in formula.captured:
             written = _literal(formula.captured[node.name])
-            text = (
-                text[: node.span[1] - offset]
-                + (written if written.isdigit() else f"({written})")
-                + text[node.span[2] - offset :]
-            )
+            start, end = node.span[1] - offset, node.span[2] - offset
+            text = text[:start] + (written if written.isdigit() else f"({written})") + text[end:]
     return printable(text)
 
 

@@ -1,5 +1,6 @@
 """Any value as lines."""
 
+from edscript.earthdawn.views.values import USUAL_SHARE, DiceView, Report, SheetView, TableView
 from edscript.lang.values.answers import Chances, Example, Grid, Odds, Page
 from edscript.lang.values.definitions import Effect
 from edscript.lang.values.results import Result
@@ -8,7 +9,6 @@ from edscript.report.danger import danger_lines
 from edscript.report.lines import Line, Look, Part, columns, flow, one_line, paragraph, plain, wrap
 from edscript.report.rolls import result_lines
 from edscript.report.sheets import fight_lines, scalar_text, sheet_lines, tracker_lines
-from edscript.screen.views import USUAL_SHARE, DiceView, Report, SheetView, TableView
 
 _DISPLAYS = (DiceView, SheetView, TableView, Odds, Chances, Page, Report)
 _FROM_ATTRIBUTES = {
@@ -24,6 +24,10 @@ _USUALLY = f"{USUAL_SHARE:.0%} of rolls"
 
 def text_of_lines(lines: list[Line]) -> str:
     return "\n".join(map(plain, lines))
+
+
+def view_text(view: object) -> str:
+    return text_of_lines(view_lines(view, Look()))
 
 
 def is_aligned(view: object) -> bool:

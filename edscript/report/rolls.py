@@ -1,9 +1,10 @@
 """A roll with its working."""
 
 from edscript.base.text import plural, series
+from edscript.earthdawn.model.harm import IMMUNE, Harm, Mend
 from edscript.lang.values.events import Initiative
 from edscript.lang.values.levels import SUCCESSES
-from edscript.lang.values.results import IMMUNE, Change, Difficulty, Harm, Mend, Picked, Pool, Result, Told
+from edscript.lang.values.results import Change, Difficulty, Picked, Pool, Result, Told
 from edscript.report.lines import Line, Look, clip, columns, one_line
 
 PAST_TABLE = "the level table has ended, so its last row's distances are kept"
@@ -74,8 +75,12 @@ def _total(result: Result) -> Line:
     return [("work", _faces(result)), ("", f" = {lifted}"), ("result", str(total))]
 
 
+def _labelled(label: str | None) -> Line:
+    return [("user", one_line(label)), ("", ": ")] if label else []
+
+
 def _roll_line(result: Result, who: str, table: str = "") -> Line:
-    line: Line = [("user", one_line(result.label)), ("", ": ")] if result.label else []
+    line = _labelled(result.label)
     line += [("user", one_line(who)), ("", ", ")] if who else []
     noun, against = _NOUNS.get(result.kind, ""), result.against
     if result.pool.dice:
@@ -96,26 +101,23 @@ def _notes(result: Result, *more: str) -> Line:
     return [("dim", f" ({one_line('; '.join(notes))})")] if notes else []
 
 
+def _target(effect: Harm | Mend, indent: str) -> Line:
+    return [("", indent), ("user", one_line(effect.target) or "The target")]
+
+
 def _harm_lines(total: int, harm: Harm, indent: str) -> list[Line]:
+    line = _target(harm, indent)
     if harm.armor_note == IMMUNE:
-        return [
-            [("", indent), ("user", one_line(harm.target) or "The target"), ("", f" is immune to {harm.counted_as}")]
-        ]
+        return [[*line, ("", f" is immune to {harm.counted_as}")]]
     taken = max(0, total - harm.armor)
     working = f"{total} - {harm.armor} armor" if harm.armor else harm.armor_note
     working += f", with {harm.armor_note}" if harm.armor and harm.armor_note else ""
-    line: Line = [
-        ("", indent),
-        ("user", one_line(harm.target) or "The target"),
-        ("", " takes "),
-        ("result", str(taken)),
-    ]
+    line += [("", " takes "), ("result", str(taken))]
     line.append(("", "" if harm.counted_as == "damage" else f" {harm.counted_as}"))
     line.append(("", f" ({one_line(working)})" if working else ""))
     line += [("", ", "), ("bad", "a wound")] if harm.wound else []
-    line.append(
-        ("", f": {harm.tally} of {harm.rating} damage" if harm.rating else f": {harm.tally} {harm.counted_as} in all")
-    )
+    so_far = f"of {harm.rating} damage" if harm.rating else f"{harm.counted_as} in all"
+    line.append(("", f": {harm.tally} {so_far}"))
     line += [("", ", "), ("bad", harm.condition)] if harm.condition else []
     if harm.unchecked:
         line.append(("dim", f" ({series([*harm.unchecked])} not checked: the sheet lacks the figures)"))
@@ -126,17 +128,14 @@ def _harm_lines(total: int, harm: Harm, indent: str) -> list[Line]:
 
 
 def _mend_line(mend: Mend, indent: str, *, rolled: bool) -> Line:
-    line: Line = [("", indent), ("user", one_line(mend.target) or "The target")]
+    line = _target(mend, indent)
     if mend.wound:
         return [*line, ("", " has no damage left, and "), ("good", "heals a wound")]
     if not rolled and not mend.healed and not mend.tally:
         return [*line, ("", " has nothing to heal")]
     line += [("", " heals "), ("result", str(mend.healed)), ("", f" ({mend.working})" if mend.working else "")]
-    return [
-        *line,
-        ("", f": {mend.tally} damage left"),
-        *([("", ", "), ("good", "conscious again")] if mend.woke else []),
-    ]
+    line.append(("", f": {mend.tally} damage left"))
+    return [*line, ("", ", "), ("good", "conscious again")] if mend.woke else line
 
 
 def _effect_lines(result: Result, indent: str) -> list[Line]:
@@ -157,8 +156,7 @@ def result_lines(result: Result) -> list[Line]:
     was_stopped, result = result.stopped, result.amended(stopped=False) if result.stopped else result
     if not result.pool.dice and result.kind != "test":
         first, *rest = _effect_lines(result, "") or [[("", "Nobody is affected.")]]
-        label: Line = [("user", one_line(result.label)), ("", ": ")] if result.label else []
-        return [[*label, *first, *_notes(result)], *rest]
+        return [[*_labelled(result.label), *first, *_notes(result)], *rest]
     row = next((effect for effect in result.effects if isinstance(effect, Picked)), None)
     line = _roll_line(result, result.who, row.table if row else "")
     if row and row.text is not None:
@@ -167,10 +165,8 @@ def result_lines(result: Result) -> list[Line]:
         line.append(("", ": a hit" if result.success else ": a miss"))
     lines = [line + _notes(result), *_effect_lines(result, "  ")]
     for answer in result.answers:
-        lines += [
-            [("", "  "), *each]
-            for each in (result_lines(answer) if isinstance(answer, Result) else [told_line(answer)])
-        ]
+        answered = result_lines(answer) if isinstance(answer, Result) else [told_line(answer)]
+        lines += [[("", "  "), *each] for each in answered]
     if was_stopped:
         lines.append([("", "  "), ("good", "It is stopped.")])
     if damage := result.damage:
@@ -187,8 +183,7 @@ def _group_name(names: tuple[str, ...]) -> str:
 def initiative_lines(order: Initiative, look: Look) -> list[Line]:
     names = [_group_name(turn.names) for turn in order.turns]
     room = min(max(map(len, names), default=0), look.width // 2)
-    lines: list[Line] = [[("user", one_line(order.label)), ("", ": ")] if order.label else []]
-    lines[0].append(("bold", "Initiative"))
+    lines: list[Line] = [[*_labelled(order.label), ("bold", "Initiative")]]
     rows = [
         [("result", str(turn.roll.total)), ("user", clip(name, room))]
         for turn, name in zip(order.turns, names, strict=True)

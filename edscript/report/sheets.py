@@ -4,9 +4,9 @@ from typing import Any
 
 from edscript.base.text import plural
 from edscript.earthdawn.terms.fields import ATTRIBUTES, CONDITIONS, WORN_ARMOR
+from edscript.earthdawn.views.values import SheetView
 from edscript.lang.values.conversions import number_text
 from edscript.report.lines import Line, Look, Part, clip, columns, flow, one_line, plain, width_of, wrap
-from edscript.screen.views import SheetView
 
 _SECTIONS = {
     "Defense": {"physical_defense": "physical", "mystic_defense": "mystic", "social_defense": "social"},
@@ -33,8 +33,8 @@ def scalar_text(value: object) -> str:
     return number_text(value) if isinstance(value, int | float) else str(value)
 
 
-def _arrow(look: Look) -> str:
-    return " → " if look.unicode else " -> "
+def _with_commas(items: list[str]) -> list[str]:
+    return [f"{item}," for item in items[:-1]] + items[-1:]
 
 
 def _entry(sheet: SheetView, field: str, label: str, look: Look) -> str:
@@ -42,7 +42,7 @@ def _entry(sheet: SheetView, field: str, label: str, look: Look) -> str:
     if field in sheet.dice:
         text += f"/{sheet.dice[field]}"
     if field in sheet.changed:
-        text += f"{_arrow(look)}{sheet.changed[field]}"
+        text += f" {'→' if look.unicode else '->'} {sheet.changed[field]}"
     if value := sheet.fields.get(f"{field}_value") if field in ATTRIBUTES else None:
         text += f" (value {value})"
     return f"{text} ({sheet.strains[field]} strain)" if field in sheet.strains else text
@@ -90,7 +90,7 @@ def sheet_lines(sheet: SheetView, look: Look) -> list[Line]:
     }
     for title, labels in sections.items():
         entries = [_entry(sheet, field, label, look) for field, label in labels.items() if field in sheet.fields]
-        rows = flow([f"{entry}," for entry in entries[:-1]] + entries[-1:], " ", look.width - 11)
+        rows = flow(_with_commas(entries), " ", look.width - 11)
         lines += [[("dim", f"  {'' if at else title:<9}"), ("", row)] for at, row in enumerate(rows)]
     return lines
 
@@ -103,27 +103,25 @@ def tracker_lines(sheets: list[SheetView], look: Look) -> list[Line]:
     return columns(rows, right=[2, 4], indent="")
 
 
+def _fighter_cells(sheet: SheetView, look: Look, *, is_foe: bool) -> list[Part]:
+    now = sheet.fields | sheet.changed
+    cells = [("dim" if sheet.state else "code" if is_foe else "bold", clip(sheet.name, look.width // 5))]
+    cells += [*_status(sheet, look)[:2], ("", str(now.get("wounds") or ""))]
+    for field in ("karma_points", "physical_defense", "physical_armor"):
+        figure = now.get(field)
+        cells.append(("warn" if field in sheet.changed else "", str(figure) if type(figure) is int else ""))
+    return cells
+
+
 def fight_lines(status: dict[str, Any], look: Look) -> list[Line]:
     """The tracker, in initiative order. What is on a character wraps in the last column."""
     order, turn = status["order"], status["turn"]
     foes = {each.sheet for each in status["foes"]}
     rows: list[list[Part]] = [[("dim", title) for title in ("", "init", "", "", "damage", "wnd", "kar", "pd", "arm")]]
     for sheet, total in zip(order, status["initiative"], strict=True):
-        is_up, now = turn is not None and turn.sheet is sheet.sheet, sheet.fields | sheet.changed
-        name = clip(sheet.name, look.width // 5)
-        rows.append(
-            [
-                ("bold", ">" * is_up),
-                ("", "" if total is None else str(total)),
-                ("dim" if sheet.state else "code" if sheet.sheet in foes else "bold", name),
-                *_status(sheet, look)[:2],
-                ("", str(now.get("wounds") or "")),
-                *(
-                    ("warn" if field in sheet.changed else "", _cell(now.get(field)))
-                    for field in ("karma_points", "physical_defense", "physical_armor")
-                ),
-            ]
-        )
+        is_up = turn is not None and turn.sheet is sheet.sheet
+        cells = _fighter_cells(sheet, look, is_foe=sheet.sheet in foes)
+        rows.append([("bold", ">" * is_up), ("", "" if total is None else str(total)), *cells])
     for at in range(len(rows[0])):
         rows[0][at] = rows[0][at] if any(row[at][1] for row in rows[1:]) else ("", "")
     heading, *lines = columns(rows, right=[1, 4, 5, 6, 7, 8], indent="", gap=" ")
@@ -141,13 +139,8 @@ def fight_lines(status: dict[str, Any], look: Look) -> list[Line]:
 
 def _wrapped(effects: list[str], width: int) -> list[str]:
     """An effect is only broken if it needs more than a line."""
-    listed = [f"{each}," for each in effects[:-1]] + effects[-1:]
-    pieces = (piece for each in listed for piece in wrap(clip(each, 3 * width), width))
+    pieces = (piece for each in _with_commas(effects) for piece in wrap(clip(each, 3 * width), width))
     return flow([clip(piece, width) for piece in pieces], " ", width)
-
-
-def _cell(value: object) -> str:
-    return str(value) if type(value) is int else ""
 
 
 def _fight_title(status: dict[str, Any]) -> str:
@@ -157,11 +150,8 @@ def _fight_title(status: dict[str, Any]) -> str:
         f"{sum(not each.state for each in status[side])} of {len(status[side])}" for side in ("allies", "foes")
     )
     turn, number = status["turn"], status["round"]
-    when = (
-        f"In round {number}, {one_line(turn.name)} is up"
-        if turn
-        else f"After round {number}"
-        if number
-        else "Before round 1"
-    )
+    if turn:
+        when = f"In round {number}, {one_line(turn.name)} is up"
+    else:
+        when = f"After round {number}" if number else "Before round 1"
     return f"{when}. Standing: {allies} allies, {foes} foes."

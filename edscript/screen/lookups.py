@@ -9,10 +9,10 @@ from edscript.dice.distribution import lowest_chances
 from edscript.dice.notation import Dice
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.editions.reading import built_in, house_rules, is_file_name
+from edscript.earthdawn.model.pools import pool_for, rollable
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.rolls.pools import pool_for
-from edscript.earthdawn.rolls.rolling import rollable
 from edscript.earthdawn.sheets.modifiers import modifiers, status
+from edscript.earthdawn.terms.keys import TEST
 from edscript.lang.interp.nodes.statements import words_after
 from edscript.lang.interp.registry import Registry
 from edscript.lang.syntax import tree
@@ -70,7 +70,7 @@ def _difficulty(run: GameRun, value: Value) -> Value:
 def _test_pool(run: GameRun, subject: Step | Dice) -> Pool:
     owner = subject.owner if isinstance(subject, Step) else None
     return pool_for(
-        run, subject, modifiers(run, status(run, owner), "test", getattr(subject, "fields", ())) if owner else ()
+        run, subject, modifiers(run, status(run, owner), TEST.tags, getattr(subject, "fields", ())) if owner else ()
     )
 
 
@@ -128,7 +128,9 @@ def _rule(run: GameRun, scope: Scope, node: tree.Command, operands: list[Code]) 
     return rule_page(run, words_after(run, scope, operands))
 
 
-def difficulties_for(run: GameRun, subject: Value) -> Page:
+@additions.built_in("difficulties_for(step)", "difficulties_for(step 12)")
+def _difficulties_for(run: GameRun, subject: Value) -> Page:
+    """The difficulties that make a test about 90, 75, 50, 25 and 10% likely."""
     edition, pool = run.play.edition, _test_pool(run, rollable(subject, "difficulty for"))
     mean = pool.offset + sum((sides + 1) / 2 * (sides / (sides - 1) if bonus else 1) for sides, bonus in pool.dice)
     numbers = range(edition.lowest_difficulty, min(_HIGHEST_DIFFICULTY, int(max(mean, 0) * 2) + 20))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from edscript.base.journal import ABSENT
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.characters import differs, take_figures
-from edscript.lang.interp.script import Script, identity_of
+from edscript.lang.script import Script, identity_of
 from edscript.lang.syntax import tree
 from edscript.lang.values.definitions import Code, Macro, Table
 from edscript.lang.values.items import Items

@@ -31,7 +31,7 @@ def _libraries(run: GameRun) -> Iterator[Library]:
 def rule_called(run: GameRun, name: str, parameters: Sequence[str]) -> Macro | None:
     """The first of that name that can be called with these parameters."""
     for library in _libraries(run):
-        rule = library.definitions.get(name) or library.scope.values.get(name)
+        rule = library.definitions.get(name) or library.definitions.get(f"{name}()") or library.scope.values.get(name)
         if isinstance(rule, Macro) and rule.signature.required <= {*parameters} <= {*rule.signature.parameters}:
             return rule
     return None

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from edscript import odds
+from edscript import odds, speech
 from edscript.base.limits import Limits
 from edscript.dice.sources import Listed, Seeded
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.model.run import GamePlay, GameRun
-from edscript.lang.interp import language
+from edscript.lang import language
 from edscript.lang.interp.files import Files
 from edscript.lang.interp.registry import Registry
 from edscript.lang.values.definitions import Function, Scope
@@ -21,6 +21,7 @@ T = TypeVar("T")
 REGISTRY = Registry()
 game.install(REGISTRY)
 language.install(REGISTRY)
+speech.install(REGISTRY)
 odds.install(REGISTRY)
 
 

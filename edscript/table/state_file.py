@@ -65,9 +65,8 @@ class StateFile:
             raise Error("file", f"{path} cannot be a state file.", "Name a file in a folder that exists.")
 
     def _failure(self, doing: str, error: OSError) -> Error:
-        return Error(
-            "file", f"Cannot {doing} {self.path}: {reason(error)}.", f"{_LEFT_ALONE} This run changed nothing."
-        )
+        hint = f"{_LEFT_ALONE} This run changed nothing."
+        return Error("file", f"Cannot {doing} {self.path}: {reason(error)}.", hint)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -122,9 +121,8 @@ class StateFile:
             # We write ASCII, and guessing at an encoding is slow.
             state = json.loads(data.decode() if data.isascii() and b"\0" not in data else decode(data, self.path))
         except json.JSONDecodeError as error:
-            raise Error(
-                "file", f"{self.path} is damaged at line {error.lineno}: it is not valid JSON.", _RESTORE
-            ) from None
+            message = f"{self.path} is damaged at line {error.lineno}: it is not valid JSON."
+            raise Error("file", message, _RESTORE) from None
         except (Error, ValueError, RecursionError):
             raise self._damaged() from None
         self._check_heading(state)

@@ -194,6 +194,27 @@ def asking(source, set_up="let band = copies(raider, 6)"):
     return measure(lambda: game.run(source).value)
 
 
+def completing():
+    """Each key of a sentence, in a fight of twelve."""
+    import edscript
+
+    try:
+        from edscript.check.completion import suggestions
+    except ImportError:  # as it was called in an earlier tree
+        from edscript.analysis.completion import suggestions
+    game = edscript.Interpreter(edition="4e", seed=1, files=EXAMPLES)
+    game.run('include "adepts.eds"; fight party vs 8 raiders; next')
+    line = "kerrit attacks raider 2 with karma, called shot"
+    return per_call(lambda typed: suggestions(typed, game._session.begin()), [line[:n] for n in range(len(line) + 1)])
+
+
+def saying():
+    return asking(
+        "quiet { repeat 300 { thag attacks band[1] given 2, called shot } }",
+        "let band = copies(raider, 2); thag takes 0",
+    )
+
+
 def too_large():
     return command_line("-e", "odds { let n = 0; repeat 12 { n = n * 20 + (roll plain d20) }; n }", status=1)
 

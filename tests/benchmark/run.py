@@ -15,6 +15,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
+EXAMPLES = ROOT / "examples"
 PEERS = ROOT / ".venv-peers"  # d20 pins an old Lark, so it cannot share our environment
 ROUNDS = 7
 QUESTIONS = {
@@ -126,25 +127,39 @@ def simulations():
         print(f"| `how deadly`: the four of {party}.eds against {foes}, on every core | {readable(seconds)} |")
 
 
+def command_in(arguments, python, tree):
+    return whole_process(python, "-P", "-m", "edscript", "--seed", "1", *arguments, env=environment(tree))
+
+
 def against(commit):
-    ours = sys.executable
+    commands = {
+        "the whole process": ["test 15 vs 10"],
+        "the whole process, with a sentence": [EXAMPLES / "party.eds", "-e", "thag takes 5"],
+        "`how deadly`": ["--edition", "4e", EXAMPLES / "adepts.eds", "-e", "how deadly party vs 6 raiders"],
+    }
     rows = {
         "a compiled test, with new bindings": ("compiled",),
         "`evaluate` on a new text": ("fresh",),
         "fights of four against six ash hounds": ("fights", "ash_hound"),
         "fights of four against six raiders": ("fights", "raider"),
-        **{f"exact: {name}": ("asking", QUESTIONS[name]) for name in ("twenty tests in a loop", "three attacks")},
+        "a sentence with options": ("saying",),
+        "completion in a fight of twelve, for each key": ("completing",),
+        **{f"exact: {name}": ("asking", source) for name, source in QUESTIONS.items()},
     }
     print(f"| work | now | {commit} | times faster |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as earlier:
         subprocess.run(["git", "clone", "-q", ROOT, earlier], check=True)
         subprocess.run(["git", "checkout", "-q", commit], cwd=earlier, check=True)
-        measures = {name: partial(job, ours, *words) for name, words in rows.items()}
-        measures["the whole process"] = lambda tree: whole_process(
-            ours, "-P", "-m", "edscript", "test 15 vs 10", env=environment(tree)
-        )
+        # The earlier tree may need other packages than ours.
+        subprocess.run([sys.executable, "-m", "venv", f"{earlier}/.venv"], check=True)
+        theirs = Path(earlier, ".venv", "Scripts" if os.name == "nt" else "bin", "python")
+        subprocess.run([theirs, "-m", "pip", "install", "-q", earlier], check=True, capture_output=True)
+        measures = {
+            name: lambda python, tree, words=words: job(python, *words, tree=tree) for name, words in rows.items()
+        }
+        measures |= {name: partial(command_in, arguments) for name, arguments in commands.items()}
         for name, measure in measures.items():
-            now, then = best(partial(measure, tree=ROOT), partial(measure, tree=earlier))
+            now, then = best(partial(measure, sys.executable, ROOT), partial(measure, theirs, earlier))
             print(f"| {name} | {readable(now)} | {readable(then)} | {then / now:.2f} |")
 
 

@@ -36,6 +36,10 @@ def test_check_reports_every_mistake(cli, tmp_path, snapshot):
 
 
 SOUND = [
+    "let arms = record(harm = 5, wounded = true); arms.harm; arms.wounded",
+    'action shout(foe: character) { says "{me} shouts at {foe}"; foe.pd }; after shout { foe.pd + result }; thag shouts at ork',
+    "instead of attack { usual(foe = ork) }; before avoid_blow { blow.total }; attack thag vs ork, called shot",
+    "if ork is standing { say 1 }; fight party vs 2 orks; thag and leandra attack ork 1 and the second ork",
     "fight party vs 3 orks; next round given thag 8, leandra 11, orks 5; thag attacks ork 3, called shot, +1",
     "fight party vs 2 orks; add 2 orks; ork4 is harried for 2 rounds; orks 1 and 2 attack the bold",
     "let n = 4; fight party vs n orks; thag attacks ork 4",
@@ -108,6 +112,7 @@ def test_the_library_and_the_examples_have_no_finding():
         edition = path.parent.name if path.parent.name in ("1e", "3e", "4e") else "1e"
         if "library" in path.parts:  # its files call each other's macros, and each macro has a `me`
             edition = next((each for each in ("4e", "classic") if each in path.parent.name), edition)
+            edition = "4e" if path.parent.name == "library" else edition  # It reads the most of the shared files' keys.
         text = f"edition {edition}; use none\n{path.read_text(encoding='utf-8')}"
         assert [str(each.error) for each in opened(text, path).findings()] == []
 

@@ -11,7 +11,7 @@ from edscript.check.editor.suggesting import suggestions_at
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.reading import built_in
 from edscript.lang.interp.files import Files
-from edscript.lang.interp.script import Script
+from edscript.lang.script import Script
 from edscript.table.session import REGISTRY, Session
 
 PLAY = CAST + 'spell cinder_dart(circle = 1) { }\naction "{me} bellows at {foe}" { }\nfight party vs 2 orks\n'
@@ -57,7 +57,7 @@ def test_a_sentence_goes_on(offered, typed, words):
         ("thag ", "avoids", "taunts"),
         ("leandra ", "taunt", "avoids"),
         ("thag is ", "harried", "weaving"),
-        ("ork attacks thag with ", "bite", "dex"),
+        ("ork 1 attacks thag with ", "bite", "dex"),
         ("thag attacks ork 2, ", "long range", "while"),
         ("te", "test", "targets"),
         ("test 8 ", "vs", "using"),

@@ -494,7 +494,6 @@ def test_a_character_is_of_the_edition_that_its_file_states(tmp_path, name, text
     assert edscript.evaluate("me.pd", overruled).value == 7 and overruled.warnings
 
 
-@pytest.mark.xfail(strict=True, reason="a fight prints a sheet's name even where it has none")
 def test_a_sheet_without_a_name_is_called_something_in_a_fight():
     source = "character ork { dex = 1 }; fight me vs ork; next round given me 9, ork 1"
     turn = str(edscript.evaluate(source, {"dex": 7})).splitlines()[-1]

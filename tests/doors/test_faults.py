@@ -9,8 +9,9 @@ import pytest
 from test_lsp import framed
 
 import edscript
-from edscript.doors import cores, serve
+from edscript.doors import serve
 from edscript.doors.cli import main
+from edscript.doors.console import cores
 from edscript.doors.prompt import editing
 from edscript.doors.python.outcome import Outcome
 from edscript.table.session import REGISTRY
@@ -51,7 +52,7 @@ def test_the_command_line_says_whose_fault_it_is(faulty, cli):
 
 
 def test_a_run_that_was_saved_is_not_said_to_have_changed_nothing(faulty):
-    also = "from edscript.doors import json_output; json_output.value_data = fail"
+    also = "from edscript.doors.console import json_output; json_output.value_data = fail"
     assert "was carried out" in faulty("--json", "--state", "s.json", "let n = 1", also=also, status=1).stdout
 
 

@@ -29,7 +29,7 @@ sys.exit({FUNCTION}())
 """
 AFTER_THE_SAVE = [
     "press_after(os, 'replace')",
-    "from edscript.doors.output import TextOutput; press_after(TextOutput, 'finish')",
+    "from edscript.doors.console.output import TextOutput; press_after(TextOutput, 'finish')",
 ]
 
 
@@ -42,7 +42,7 @@ def interrupted(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("module", ["edscript.base.errors", "edscript.lang.interp.run", "edscript.doors.game"])
+@pytest.mark.parametrize("module", ["edscript.base.errors", "edscript.lang.interp.run", "edscript.doors.console.game"])
 def test_during_start_up(interrupted, module):
     done = interrupted(
         f"sys.addaudithook(lambda event, of: event == 'import' and of[0] == {module!r} and press())", "1"
@@ -65,7 +65,7 @@ def test_a_line_that_was_saved_stands_and_can_be_undone(interrupted, when):
 
 
 def test_the_line_after_a_save_can_be_stopped(interrupted, tmp_path):
-    when = "from edscript.doors.output import TextOutput; press_after(TextOutput, 'show')"
+    when = "from edscript.doors.console.output import TextOutput; press_after(TextOutput, 'show')"
     done = interrupted(when, "--state", "s.json", "-i", stdin="let n = 2\nn = 3; say 1\n")
     assert "That line changed nothing" in done.stdout
     assert json.loads((tmp_path / "s.json").read_text())["variables"] == {"n": 2}

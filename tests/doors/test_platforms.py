@@ -12,7 +12,7 @@ import pytest
 import edscript
 from edscript.base.cache import user_folder
 from edscript.doors.cli import main
-from edscript.doors.output import look_of
+from edscript.doors.console.output import look_of
 from edscript.report.lines import width_of
 from edscript.table import state_file
 

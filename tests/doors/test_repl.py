@@ -9,7 +9,7 @@ from edscript.dice.sources import Seeded
 from edscript.doors.prompt.preview import preview
 from edscript.earthdawn.editions.reading import built_in
 from edscript.lang.interp.files import Files
-from edscript.lang.interp.script import Script
+from edscript.lang.script import Script
 from edscript.table.session import REGISTRY, Session
 
 PARTY = ROOT / "examples/party.csv"

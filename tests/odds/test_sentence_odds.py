@@ -4,6 +4,7 @@ import math
 import random
 
 import pytest
+from conftest import seeds
 from fuzzing import PRELUDE
 
 import edscript
@@ -28,7 +29,7 @@ DEEDS = (
 QUESTIONS = ("b.damage_taken", "a.damage_taken", "a.wounds + b.wounds", "len(b.effects)", "a.karma_points")
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(16))
 def test_trials_agree(seed):
     rng = random.Random(seed)
     game = edscript.Interpreter(edition=rng.choice(("1e", "3e", "4e")), seed=seed, limits=LIMITS)

@@ -8,8 +8,8 @@ import pytest
 import edscript
 from edscript.earthdawn.editions.reading import built_in
 from edscript.earthdawn.editions.schema import BUILT_IN
-from edscript.screen.rule.index import index_of
-from edscript.screen.rule.topics import topic_file, topic_names, written_topics
+from edscript.screen.rule.index import index_of, topic_names
+from edscript.screen.rule.topics import topic_file, written_topics
 
 RELEASED = """step, action dice, bonus dice, tests, difficulty, levels, rule of one, several targets, effect dice, attributes,
 talents, karma, defenses, attack, damage, armor, wounds, knockdown, unconsciousness, recovery, strain, initiative,
@@ -35,17 +35,17 @@ def test_every_entry_fits_and_its_example_runs(edition):
 
 @pytest.mark.parametrize("edition", ["1e", "4e"])
 def test_the_written_entries(edition, snapshot):
-    shown = "\n\n".join(page(name, edition)["text"] for name in topic_names())
+    shown = "\n\n".join(page(name, edition)["text"] for name in written_topics())
     snapshot(f"tests/snapshots/rules-{edition}.txt", shown + "\n")
 
 
 def test_the_released_names_remain():
-    assert {" ".join(name.split()) for name in RELEASED.split(",")} <= set(topic_names())
+    assert {" ".join(name.split()) for name in RELEASED.split(",")} <= set(written_topics())
 
 
 def test_the_list_has_every_written_entry():
     listed = " ".join(str(edscript.evaluate("rule")).split())
-    assert [name for name in topic_names() if name not in listed] == []
+    assert [name for name in written_topics() if name not in listed] == []
 
 
 def test_names_for_completion_can_follow_the_edition():
@@ -160,6 +160,41 @@ def test_the_weaving_difficulty_is_the_librarys():
     assert "circle + 4" in text("weaving")
 
 
+def helped(words, source=""):
+    return " ".join(str(edscript.evaluate(f'{source}\nhelp "{words}"', edition="4e")).split())
+
+
+@pytest.mark.parametrize(
+    ("words", "title", "said"),
+    [
+        ("taunt", "NAME uses taunt on FOE", "two sources agree. The rule's name is `taunt`."),
+        ("dodges", "NAME avoids", "The rule's name is `avoid_blow`."),
+        ("shoots", "NAME shoots at FOE", "An attack at range. It is a wording of the rule `attack`."),
+        ("claws", "NAME claws FOE", "The rule's name is `natural_attack`."),
+        ("next_round", "next round given thag 8", "The rule's name is `next_round`."),
+        ("harried", "effect harried", "Beset by four or more"),
+        ("keys", "The keys of effects and options", "ranged_damage Steps on the Damage tests of shots."),
+        ("slots", "What can stand in a wording's slot", "quantity a number without a sign"),
+    ],
+)
+def test_help_on_a_word(words, title, said):
+    shown = helped(words)
+    assert shown.startswith(title) and said in shown
+
+
+def test_help_and_rule_find_a_scripts_own_rule_alike():
+    source = '# Stares a foe down.\naction taunt(foe: character) { says "{me} uses taunt on {foe}"; mark "C" }'
+    assert "Stares a foe down. Mark C" in helped("taunt", source)
+    assert "Stares a foe down." in str(edscript.evaluate(f"{source}\nrule taunt", edition="4e"))
+    assert "your own NAME uses taunt on FOE" in helped("sentences", source)
+
+
+@pytest.mark.parametrize("words", ["", "sentences", "options", "keys", "slots", "uses", "harried"])
+def test_help_is_charged(words):
+    with pytest.raises(edscript.Error, match="units of work"):
+        edscript.evaluate(f"repeat 2000 {{ help {words} }}", edition="4e")
+
+
 @pytest.mark.parametrize("words", ["", "talents", "combat options", "teh wuond"])
 def test_lookups_are_charged(words):
     with pytest.raises(edscript.Error, match="units of work"):
@@ -169,4 +204,4 @@ def test_lookups_are_charged(words):
 def test_a_plain_test_does_not_load_the_screen():
     program = "import sys, edscript; edscript.evaluate('test step 15 vs 10'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert "screen.pages" not in loaded and "screen.index" not in loaded
+    assert "screen.rule" not in loaded and "screen.definitions" not in loaded

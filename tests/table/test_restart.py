@@ -11,7 +11,7 @@ from edscript.base.errors import Source
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.reading import built_in
 from edscript.lang.interp.files import Files
-from edscript.lang.interp.script import Script
+from edscript.lang.script import Script
 from edscript.table.session import REGISTRY, Session
 from edscript.table.state_file import StateFile
 

@@ -2,19 +2,16 @@
 
 import os
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
-from edscript.base.errors import Error, Source, Span
-from edscript.base.limits import TRUSTED, headroom
-from edscript.base.text import read_source
+from edscript.base.errors import Source, Span
+from edscript.base.limits import headroom
 from edscript.check.editor.document import Document
 from edscript.check.editor.meaning import Entry, meaning_at
 from edscript.earthdawn.library.reading import FOLDER
 from edscript.lang.interp.resolver import Declaration
-from edscript.lang.interp.sentences.matching import Action
 from edscript.lang.syntax import tree
-from edscript.lang.values.definitions import Function, Macro
+from edscript.lang.values.definitions import Macro
 
 
 class Place(NamedTuple):
@@ -25,12 +22,9 @@ class Place(NamedTuple):
 def definition(document: Document, offset: int) -> Place | None:
     with headroom:
         found = meaning_at(document, offset)
-    meant = found[1] if found else None
-    target = meant.target if isinstance(meant, Action) else meant
+    target = found[1] if found else None
     if isinstance(target, Macro):
         return place_of(target.node.name.span)
-    if isinstance(target, Function):
-        return _in_python(target)
     if isinstance(target, Entry):
         return place_of(target.entry.name.span)
     if isinstance(target, Source):
@@ -52,11 +46,3 @@ def _mention(file: Source, name: str) -> Span:
     """A loaded character keeps no place, so this is where its name first stands."""
     found = re.search(re.escape(name).replace("_", ".?"), file.text, re.IGNORECASE)
     return (file, *found.span()) if found else (file, 0, 0)
-
-
-def _in_python(function: Function) -> Place | None:
-    """The actions of the fight's clock are not written in edscript."""
-    code = function.call.__code__
-    with suppress(Error):
-        return place_of(read_source(code.co_filename, TRUSTED).line(code.co_firstlineno))
-    return None

@@ -15,14 +15,12 @@ from edscript.dice.notation import Dice
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.model.run import GamePlay, GameRun
 from edscript.earthdawn.sheets.built_ins import make_copies
-from edscript.earthdawn.sheets.formula import FUNCTIONS
-from edscript.earthdawn.talk.names import singulars_of
+from edscript.earthdawn.terms.formula import FUNCTIONS
 from edscript.lang.interp.compiler import Compiler
+from edscript.lang.interp.nodes.rules import HOOKS
 from edscript.lang.interp.registry import Oracle
 from edscript.lang.interp.resolver import declarations
 from edscript.lang.interp.run import SILENT
-from edscript.lang.interp.sentences.matching import Phrasebook, actions_among, phrasebook
-from edscript.lang.interp.sentences.patterns import stem
 from edscript.lang.syntax import tree
 from edscript.lang.values.answers import Heading, Odds
 from edscript.lang.values.definitions import Macro, Scope
@@ -31,6 +29,9 @@ from edscript.lang.values.kinds import Value
 from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
 from edscript.lang.values.steps import Step
+from edscript.speech.english import singulars_of
+from edscript.speech.matching import attempts, outline_of
+from edscript.speech.rulebook import rulebook
 
 T = TypeVar("T")
 
@@ -123,7 +124,8 @@ class Figures:
         """`next` and `status` look like names."""
         if name.name in self.run.top.values:
             return False
-        return (False, (stem(name.name),)) in phrasebook(self.run).forms
+        possible = attempts(self.run, rulebook(self.run), outline_of([name]))
+        return any(not reading.slots for attempt in possible for reading in attempt.heads)
 
     def _value(self, node: tree.Node) -> Value:
         code = Compiler(self.run.registry, self.run.limits).compile(node)
@@ -202,12 +204,12 @@ class Figures:
         """Only one that the library carries out by itself, since the script's own blocks must not run."""
         inspection = self.document.inspection
         match = inspection.sentences.matches.get(id(node))
-        if match is None or self._replaces_a_rule():
+        if match is None or match.head is None or self._replaces_a_rule():
             return None
-        head, options = match
+        head, options = match.head, match.options
         for part in (head, *options):
-            macros = [each for each in (part.action.target, *part.arguments.values()) if isinstance(each, Macro)]
-            if not all(macro.node.span[0].is_library for macro in macros):
+            used = (part.reading.wording.definition, *part.arguments.values())
+            if not all(each.is_library for each in used if isinstance(each, Macro)):
                 return None
         if "me" not in head.arguments or not all(
             tree.word_of(each) or self._is_arithmetic(each) for each in node.pieces
@@ -218,14 +220,12 @@ class Figures:
 
     def _replaces_a_rule(self) -> bool:
         """Then the library's figure may not be the script's."""
-        library, run = self.run.registry.game.library(self.run), self.document.run
-        if not run.play.definitions:
-            return False
-        is_trait = any(key.startswith("trait ") for key in run.play.definitions)
-        return is_trait or not (
-            library.definitions.keys().isdisjoint(run.play.definitions)
-            and library.phrasebook.forms.keys().isdisjoint(Phrasebook(actions_among(run.play.definitions)).forms)
-        )
+        own, library = self.document.run.play.definitions, self.run.registry.game.library(self.run)
+        if any(key in library.definitions or each.word in (*HOOKS, "trait") for key, each in own.items()):
+            return True
+        book = rulebook(self.document.run)
+        others = book.library.own if book.library else ()
+        return any(book.is_replaced(each, each.pattern.shortest()) for each in others)
 
 
 def _has_its_own_me(node: tree.Node) -> bool:

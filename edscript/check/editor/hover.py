@@ -9,13 +9,13 @@ from edscript.check.editor.figures import Figures
 from edscript.check.editor.meaning import Entry, Meaning, meaning_at, rules_at, word_at
 from edscript.check.highlighting import is_in_comment
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.talk.manual import explanation, shortest
 from edscript.lang.interp.manual import comment_above, topic_page
 from edscript.lang.interp.resolver import Declaration
-from edscript.lang.interp.sentences.matching import Action
 from edscript.lang.syntax import tree
 from edscript.lang.values.answers import Example, Odds, Page
 from edscript.lang.values.definitions import Macro
+from edscript.screen.rule.definitions import title_of
+from edscript.screen.sentences import explanation
 
 _WIDEST = 200
 _MOST_LINES = 15
@@ -44,14 +44,9 @@ def _page(run: GameRun, meant: Meaning) -> Page | None:
     if isinstance(meant, str):
         has_help = meant in _HAVE_HELP or any(name == meant for name, _ in run.registry.topics)
         return topic_page(run, meant) if has_help else None
-    if isinstance(meant, Action):
-        return Page(shortest(meant), [*explanation(meant.target)])
     if isinstance(meant, Macro):
-        word = meant.node.word if isinstance(meant.node, tree.Definition) else "macro"
-        blocks: list[str | Example] = [*explanation(meant)]
-        if word in ("effect", "trait"):  # what it does is its keys
-            blocks.insert(0, _as_written(meant.node.body.span))
-        return Page(f"{word} {meant.signature.usage.removesuffix('()')}", [*blocks])
+        keys = [_as_written(meant.node.body.span)] if meant.word in ("effect", "trait") else []
+        return Page(title_of(meant), [*keys, *explanation(meant)])
     if isinstance(meant, Entry):
         return Page(excerpt(meant.entry.span, _WIDEST), [f"A field of `{excerpt(meant.character.name.span)}`."])
     return _declared(meant) if isinstance(meant, Declaration) else None

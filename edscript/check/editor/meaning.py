@@ -4,20 +4,22 @@ import re
 from typing import NamedTuple
 
 from edscript.base.errors import Error, Source, Span
+from edscript.base.journal import Journal
 from edscript.base.text import fold
 from edscript.check.editor.document import Document
 from edscript.check.highlighting import is_in_comment
-from edscript.check.sentences import Match
 from edscript.earthdawn.model.run import GamePlay, GameRun
-from edscript.earthdawn.talk.names import singulars_of
 from edscript.earthdawn.terms.fields import canonical
 from edscript.lang.interp.nodes.names import defined
+from edscript.lang.interp.nodes.rules import HOOKS
 from edscript.lang.interp.resolver import Declaration, Use, callee, declarations
-from edscript.lang.interp.sentences.matching import Action, phrasebook
-from edscript.lang.interp.sentences.patterns import stem
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.scanner import QUOTES
 from edscript.lang.values.definitions import Effect, Function, Macro, Scope
+from edscript.speech.english import singulars_of
+from edscript.speech.hearing import Match
+from edscript.speech.matching import attempts, outline_of
+from edscript.speech.rulebook import rulebook
 
 
 class Entry(NamedTuple):
@@ -27,8 +29,8 @@ class Entry(NamedTuple):
     entry: tree.Let
 
 
-# A macro is one of the library, an effect or a spell; a source is a file; a text is one of the registry's words.
-Meaning = Declaration | Entry | Action | Macro | Source | str
+# A macro is a rule, an effect, a spell or the library's. A source is a file, and a text is a word of the registry.
+Meaning = Declaration | Entry | Macro | Source | str
 
 
 def word_at(source: Source, offset: int) -> Span | None:
@@ -44,7 +46,7 @@ def rules_at(document: Document, offset: int) -> GameRun:
     """A run that has the edition of that place and the script's definitions, to look things up in."""
     run = document.run
     play = GamePlay(document.edition_at(offset))
-    play.definitions = run.play.definitions
+    Journal().set(play, "definitions", run.play.definitions)
     return GameRun(run.registry, Scope({}, None), play, run.limits, run.chance, lambda entry: None)
 
 
@@ -92,9 +94,10 @@ def _of_name(document: Document, run: GameRun, use: Use) -> Meaning | None:
         return _entry(maker, name) if is_own_field else found[0]
     if name in run.registry.built_ins or name == "me":
         return name
-    readings = (each for attempt in document.inspection.known.phrases.attempts([use.name]) for each in attempt.heads)
-    said = next((each.action for each in readings if not each.slots), None)
-    return said or defined(run, name) or _original(use, name)
+    possible = attempts(run, rulebook(run), outline_of([use.name]))
+    said = next((each.wording.rule for attempt in possible for each in attempt.heads if not each.slots), None)
+    called = rulebook(run).rules.get(name) if use.role == "callee" else None
+    return called or said or defined(run, name) or _original(use, name)
 
 
 def _original(use: Use, name: str) -> Declaration | None:
@@ -124,9 +127,9 @@ def _being_made(document: Document, run: GameRun, path: list[tree.Node]) -> Mean
     """The name in a heading, or after `let`."""
     *_, owner, name = None, None, *path
     if isinstance(owner, tree.Definition):
-        actions = (action for action, _ in phrasebook(run).every_form())
-        own = next((macro for macro in document.inspection.sentences.definitions if macro.node is owner), None)
-        return next((action for action in actions if action.target is own), own)
+        if owner.word in (*HOOKS, "wording"):
+            return rulebook(run).rules.get(owner.name.name)
+        return next((macro for macro in document.inspection.sentences.definitions if macro.node is owner), None)
     if len(path) > 2 and isinstance(path[-3], tree.Character) and isinstance(owner, tree.Let):
         return Entry(path[-3], owner)
     assert isinstance(name, tree.Name)
@@ -148,20 +151,19 @@ def _in_sentence(
             if isinstance(piece, tree.Name)
             else None
         )
-    head, options = match
-    part = next((option for option in options if at in option.places), head)
-    is_its_own = any(
-        stem(word) == stem(each) for form in part.action.pattern.forms for each in form if isinstance(each, str)
-    )
-    if word and not is_its_own:
+    part = next((option for option in match.options if at in option.places), match.head)
+    if part is None:
+        return None
+    rule = part.reading.wording.rule
+    if word and any(at in places for _, places in part.reading.slots):
         found = declarations(word, use.frame, use.order)
-        return (found[0] if found else None) or _original(use, word) or _argument(run, match, word) or part.action
-    return part.action
+        return (found[0] if found else None) or _original(use, word) or _argument(run, match, word) or rule
+    return rule
 
 
 def _argument(run: GameRun, match: Match, word: str) -> Macro | None:
     """The effect or the spell in a slot that has this word in its name."""
-    for part in (match[0], *match[1]):
+    for part in filter(None, (match.head, *match.options)):
         for value in part.arguments.values():
             name = value.signature.name if isinstance(value, Macro) else value.name if isinstance(value, Effect) else ""
             if word in (name, *name.split("_")):

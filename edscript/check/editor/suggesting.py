@@ -53,7 +53,7 @@ def _run_at(document: Document, offset: int) -> GameRun:
     sees_all = runs_later(inspection.names.frame_at(document.source, offset))
     figures = Figures(document, len(document.source.text) if sees_all else offset)
     run = figures.run
-    run.play.definitions = document.run.play.definitions
+    run.journal.set(run.play, "definitions", document.run.play.definitions)
     run.fuel = _WORK
     for name, node in figures.unknown.items():
         run.top.values[name] = None

@@ -163,7 +163,7 @@ def toolbar(typed: str, session: Session, width: int) -> StyleAndTextTuples:
     fight, who = run.play.fight, run.me.name if run.me else ""
     if fight:
         turn = fight.whose_turn
-        who = f"round {fight.round}: {turn.name}" if turn else f"before round {fight.round + 1}"
+        who = f"round {fight.round}: {turn.title}" if turn else f"before round {fight.round + 1}"
     status = f" {clip(' | '.join(filter(None, (run.play.edition.name, who))), 2 * width // 5)} | "
     if foreseen := preview(typed, session):
         dice, chance = foreseen

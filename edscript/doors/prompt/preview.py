@@ -4,8 +4,10 @@ import re
 
 from edscript.base.errors import Error, Source
 from edscript.dice.sources import Seeded
-from edscript.earthdawn.model.run import Feed, GameRun
-from edscript.earthdawn.sheets.formula import FUNCTIONS
+from edscript.earthdawn.model.deed import Deed
+from edscript.earthdawn.model.run import GameRun
+from edscript.earthdawn.rolls.feeding import add_totals
+from edscript.earthdawn.terms.formula import FUNCTIONS
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.run import NO_FILES, SILENT
 from edscript.lang.syntax import tree
@@ -78,15 +80,14 @@ def _first_roll(run: GameRun, code: Code) -> Result | None:
     run.hushed, run.fuel, run.chance, run.files = SILENT, _WORK, Seeded(0), NO_FILES
     run.journal.begin()
     try:
-        run.journal.set(run.play, "feed", Feed((run.play.edition.lowest_total,)))
-        value = code(run, run.top)
+        deed = Deed(run.place)
+        add_totals(run, deed, run.play.edition.lowest_total)
+        value = run.acting_as(None, deed, code, run.top)
     finally:
         run.journal.roll_back()
-    return (
-        value.amended(stopped=False, damage=None, effects=())
-        if isinstance(value, Result) and value.given and value.pool.dice
-        else None
-    )
+    if isinstance(value, Result) and value.given and value.pool.dice:
+        return value.amended(stopped=False, damage=None, effects=())
+    return None
 
 
 def _foresee(run: GameRun, order: tree.Order | tree.Sentence) -> tuple[str, str] | None:

@@ -10,35 +10,36 @@ from edscript.base.errors import Error, Source, shorten
 from edscript.base.journal import ABSENT, Absent, Changes
 from edscript.base.limits import TRUSTED
 from edscript.base.text import plural, some_of
-from edscript.doors.faults import as_error
-from edscript.doors.game import Game, allow_interrupts
-from edscript.doors.output import TextOutput, complain, look_of, write_lines
+from edscript.doors.console.faults import as_error
+from edscript.doors.console.game import Game, allow_interrupts
+from edscript.doors.console.output import TextOutput, complain, look_of, warn, write_lines
 from edscript.doors.prompt.editing import is_unfinished, line_editor
 from edscript.doors.prompt.saving import Saving
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.access import require_or_default
 from edscript.earthdawn.sheets.health import health_text
 from edscript.earthdawn.sheets.modifiers import EFFECTS, ORDERS, is_condition
-from edscript.lang.interp.script import Script, run_scripts
+from edscript.earthdawn.views.changes import changes_text, field_is
+from edscript.lang.script import Script, run_scripts
 from edscript.lang.values.events import Entry, Initiative
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
 from edscript.report.lines import one_line, paragraph
 from edscript.report.sheets import scalar_text
-from edscript.screen.changes import changes_text, field_is
 from edscript.version import VERSION
 
 _MOST_UNDONE = 1_000
 _MOST_NAMED = 8
 
+_Pile = MutableSequence[tuple[str, Changes]]  # Each line that was typed comes with what it changed.
+
 
 class Repl:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self._done: deque[tuple[str, Changes]] = deque(maxlen=_MOST_UNDONE)
-        self._undone: list[tuple[str, Changes]] = []
+        self._done: _Pile = deque(maxlen=_MOST_UNDONE)
+        self._undone: _Pile = []
         self._has_rolled = False
         self._reloads = game.state.reloads if game.state else 0
         self._saving = Saving(game, self._say_in_one_line, self._forget_lines)
@@ -135,11 +136,9 @@ class Repl:
             self._reloads = state.reloads
             self._forget_lines()
             message = f"Another run has changed {state.path}. Play goes on from there, and `undo` starts afresh."
-            complain(Error("file", message), "warning")
+            warn(Error("file", message))
 
-    def _go(
-        self, taken_from: MutableSequence[tuple[str, Changes]], put_on: MutableSequence[tuple[str, Changes]], word: str
-    ) -> None:
+    def _go(self, taken_from: _Pile, put_on: _Pile, word: str) -> None:
         """`undo` and `redo` are the same step, each from its own pile of lines to the other's."""
         said: list[str] = []
 
@@ -182,7 +181,7 @@ def _restored_field(run: GameRun, sheet: Sheet, field: str) -> str:
     value: Value | Absent = ABSENT
     with suppress(Error):
         if field in ("damage_taken", "wounds"):
-            return f"{fields.title(sheet)} has {health_text(run, sheet, with_conditions=False)} again"
+            return f"{sheet.title} has {health_text(run, sheet, with_conditions=False)} again"
         value = require_or_default(run, sheet, field)
     now = f"{scalar_text(value)} again" if value is None or isinstance(value, int | float) else "as before"
     return f"{field_is(sheet, field)} {'gone' if value is ABSENT else now}"
@@ -197,7 +196,7 @@ def _restored(run: GameRun, store: object, key: str) -> str:
         return "the earlier figures are back"
     fight = run.play.fight
     when = fight and (
-        f"{fight.whose_turn.name} is up in round {fight.round}"
+        f"{fight.whose_turn.title} is up in round {fight.round}"
         if fight.whose_turn
         else f"it is before round {fight.round + 1}"
     )

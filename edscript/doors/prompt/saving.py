@@ -4,18 +4,17 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from edscript.base.cache import user_folder
 from edscript.base.errors import Error, Source
 from edscript.base.limits import TRUSTED
 from edscript.dice.sources import Seeded
-from edscript.doors.faults import as_error
-from edscript.doors.game import Game
-from edscript.doors.output import complain
+from edscript.doors.console.faults import as_error
+from edscript.doors.console.game import Game
+from edscript.doors.console.output import warn
 from edscript.earthdawn.model.run import GameRun
 from edscript.lang.interp.files import can_be_a_path
-from edscript.lang.interp.script import Script
+from edscript.lang.script import Script
 from edscript.table.saved_games import SavedGame, SavedGames, summary_of
 from edscript.table.state_file import StateFile
 
@@ -25,14 +24,12 @@ _COMMAND = re.compile(
 )
 _LISTS = "`open` lists the saved games."
 
-_warn = partial(complain, severity="warning")
-
 
 class Saving:
     def __init__(self, game: Game, say: Callable[[str], None], start_afresh: Callable[[], None]) -> None:
         """`start_afresh` is called when another game has taken the place of the one in play."""
         self.game = game
-        self.games = SavedGames(os.path.join(user_folder("XDG_STATE_HOME", "~/.local/state"), "games"), _warn)
+        self.games = SavedGames(os.path.join(user_folder("XDG_STATE_HOME", "~/.local/state"), "games"), warn)
         self._say = say
         self._start_afresh = start_afresh
         self._next: str | None = None  # the game for `resume`: the one that was offered, or the one last left
@@ -60,7 +57,7 @@ class Saving:
             if not self._is_failing:
                 self._is_failing = True
                 why = as_error(error, "").message
-                _warn(Error("file", f"This game is not being saved. {why}", 'Save it yourself with `save "FILE"`.'))
+                warn(Error("file", f"This game is not being saved. {why}", 'Save it yourself with `save "FILE"`.'))
 
     def obeys(self, typed: str) -> bool:
         """Whether the line was one of the three commands, which it has then carried out."""
@@ -114,7 +111,7 @@ class Saving:
         self._open(saved.path, f"the game of {saved.summary}")
 
     def _open(self, path: str, title: str = "") -> None:
-        game, file, left = self.game, StateFile(path, _warn), list[str | None]()
+        game, file, left = self.game, StateFile(path, warn), list[str | None]()
         game.play(lambda run: left.append(self.games.switch(run, file)))
         self.games.goes_on_from(file)
         game.session.keeps_play = game.is_unsaved = self._has_switched = True

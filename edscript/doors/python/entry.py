@@ -27,7 +27,7 @@ from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.model.run import GameRun
 from edscript.lang.interp.files import Files
 from edscript.lang.interp.run import NO_FILES
-from edscript.lang.interp.script import Script, run_scripts
+from edscript.lang.script import Script, run_scripts
 from edscript.lang.values.events import Entry, Notice
 from edscript.lang.values.sheet import Sheet
 from edscript.readers.loading import read_file, spell_names
@@ -213,13 +213,11 @@ class Interpreter:
     def _weigh(self, run: GameRun, script: Script) -> None:
         if not run.journal.changes:
             return
-        kept = (
-            self._kept + BYTES_PER_WORK * (run.limits.work - run.fuel) + BYTES_PER_CHARACTER * len(script.source.text)
-        )
-        if (
-            kept > run.limits.kept
-            and (kept := kept_bytes(run.top, run.play, self._session.host, run.host)) > run.limits.kept
-        ):
+        kept = self._kept + BYTES_PER_WORK * (run.limits.work - run.fuel)
+        kept += BYTES_PER_CHARACTER * len(script.source.text)
+        if kept > run.limits.kept:
+            kept = kept_bytes(run.top, run.play, self._session.host, run.host)
+        if kept > run.limits.kept:
             raise exceeded(run.limits, "kept")
         self._kept = kept
 

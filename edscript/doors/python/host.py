@@ -13,6 +13,7 @@ from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.cells import read_cell
 from edscript.earthdawn.sheets.characters import settle_bindings
 from edscript.earthdawn.terms.fields import KNOWN, NUMBERS, field_name
+from edscript.earthdawn.views.values import sheet_view
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import checked_number, wrong_kind
 from edscript.lang.values.definitions import Function, Signature
@@ -21,7 +22,6 @@ from edscript.lang.values.kinds import Value
 from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Formula, Sheet
 from edscript.lang.values.steps import Owned, Step
-from edscript.screen.views import sheet_view
 from edscript.table.session import REGISTRY
 
 _ACCEPTED = "Give numbers, texts, booleans, None, lists, mappings or edscript.Character objects."

@@ -17,6 +17,7 @@ from edscript.lang.interp.run import NO_FILES
 Bindings = Mapping[str, Any] | None
 Functions = Mapping[str, Callable[..., Any]] | None
 Path = str | os.PathLike[str]
+_PLAIN = frozenset((int, str))
 
 
 def wrong_type(keyword: str, needs: str, value: object) -> Error:
@@ -51,11 +52,11 @@ def edition_from(edition: Path | None, limits: Limits, bindings: Bindings = None
 
 def edition_brought(bindings: object) -> Edition | None:
     """That of the `Character` objects among the bindings, whose figures follow from it."""
+    if bindings is None or (type(bindings) is dict and _PLAIN.issuperset(map(type, bindings.values()))):
+        return None
     editions: dict[str, Edition] = {}
     waiting = [bindings]
     for value in waiting:  # grows while it is read
-        if type(value) is int:
-            continue
         if type(value) is Character:
             editions[value._edition.origin] = value._edition
         elif len(waiting) < DEFAULT.list_length and isinstance(value, dict | list | tuple | Mapping):

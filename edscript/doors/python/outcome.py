@@ -9,16 +9,16 @@ from edscript.base.markup import printable
 from edscript.dice.sources import Seeded
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.terms.fields import field_name
+from edscript.earthdawn.views.values import Report, SheetView, TableView, sheet_view
 from edscript.lang.values.answers import Page
 from edscript.lang.values.definitions import Effect
 from edscript.lang.values.events import Entry, Notice, Shown
 from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
 from edscript.report.as_json import event_data, value_data
-from edscript.report.display import text_of_lines, view_lines
+from edscript.report.display import text_of_lines, view_text
 from edscript.report.events import entry_lines
 from edscript.report.lines import Look
-from edscript.screen.views import Report, SheetView, TableView, sheet_view
 from edscript.table.session import fresh_run
 
 
@@ -55,7 +55,7 @@ class Character(Mapping[str, Any]):
         return len(self.fields)
 
     def __str__(self) -> str:
-        return printable(text_of_lines(view_lines(self._view(), Look())))
+        return printable(view_text(self._view()))
 
     def __repr__(self) -> str:
         return f"<edscript character {self.name!r}>"
@@ -105,7 +105,7 @@ class Outcome:
             return character(view.sheet, self._edition)
         if isinstance(view, Report | Effect):
             return Event(value_data(view))
-        return text_of_lines(view_lines(view, Look())) if isinstance(view, Page | TableView) else view
+        return view_text(view) if isinstance(view, Page | TableView) else view
 
     @property
     def events(self) -> list[Event]:

@@ -3,14 +3,19 @@
 from collections.abc import Callable, Iterable
 
 from edscript.base.errors import Error
-from edscript.earthdawn.combat.effects import effects_on, end, fire, held, hold
+from edscript.base.journal import ABSENT
+from edscript.base.journal import clock as journal_clock
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.sheets import fields
-from edscript.earthdawn.sheets.health import state
+from edscript.earthdawn.sheets.effects import effects_on, end, fire, held, hold
+from edscript.earthdawn.sheets.health import health_text, state
 from edscript.earthdawn.sheets.modifiers import status
+from edscript.lang.interp.run import QUIET
 from edscript.lang.values.conversions import checked_number
 from edscript.lang.values.definitions import Effect
 from edscript.lang.values.sheet import Sheet
+
+_MOST_SHOWN = 20  # rounds of one wait; the rest are summed up
+_MOST_PLAYED = 2_000  # rounds of one wait
 
 
 def _each_round(run: GameRun, sheets: Iterable[Sheet]) -> list[tuple[Sheet, Effect]]:
@@ -25,56 +30,76 @@ def _each_round(run: GameRun, sheets: Iterable[Sheet]) -> list[tuple[Sheet, Effe
     return found
 
 
-def _runs_out(sheet: Sheet, effect: Effect) -> bool:
-    return any(each.name == effect.name and each.seconds is not None for each in held(sheet))
-
-
 def _move(run: GameRun, seconds: int) -> None:
     run.journal.set(run.play, "clock", checked_number(run, run.play.clock + seconds))
     for sheet in run.play.affected:
         run.spend(5 + len(effects := held(sheet)))
         if any(each.seconds is not None for each in effects):
-            hold(
-                run,
-                sheet,
-                [each if each.seconds is None else each._replace(seconds=each.seconds - seconds) for each in effects],
-            )
+            later = [
+                each if each.seconds is None else each._replace(seconds=each.seconds - seconds) for each in effects
+            ]
+            hold(run, sheet, later)
 
 
-def expire(run: GameRun, has_run_out: Callable[[Effect], bool]) -> None:
+def expire(run: GameRun, has_run_out: Callable[[Effect], bool] = lambda effect: (effect.seconds or 0) <= 0) -> None:
     for sheet in run.play.affected:
-        for effect in [each for each in effects_on(run, sheet) if each.seconds is not None and has_run_out(each)]:
-            end_one(run, sheet, effect)
+        run.spend(5 + len(effects := effects_on(run, sheet)))
+        for effect in [each for each in effects if each.seconds is not None and has_run_out(each)]:
+            end(run, sheet, effect)
 
 
-def end_one(run: GameRun, sheet: Sheet, effect: Effect) -> None:
-    if "hidden" not in effect.keys and not run.hushed and state(run, sheet) != "dead":
-        run.tell(
-            "effect", f"{fields.title(sheet)}: {effect.title} ends.", who=sheet.name, effect=effect.title, ended=True
-        )
-    end(run, sheet, effect)
+def _end_of_round(run: GameRun, sheets: Iterable[Sheet]) -> None:
+    """`sheets` may have conditions or traits with handlers, which the clock does not keep track of."""
+    for sheet, effect in _each_round(run, sheets):
+        if state(run, sheet) != "dead":
+            fire(run, run.deed, sheet, [effect], "round_end")
 
 
 def pass_round(run: GameRun, sheets: Iterable[Sheet]) -> None:
-    """`sheets` may have conditions or traits with handlers, which the clock does not keep track of."""
     _move(run, run.play.edition.settings["round.seconds"])
-    for sheet, effect in _each_round(run, sheets):
-        if state(run, sheet) != "dead":
-            fire(run, sheet, [effect], "round_end")
-    expire(run, lambda effect: (effect.seconds or 0) <= 0)
+    _end_of_round(run, sheets)
+    expire(run)
 
 
-def pass_time(run: GameRun, everyone: Iterable[Sheet], seconds: int, *, in_rounds: bool) -> None:
-    """Round by round for as long as something acts each round, and the rest at once.
-
-    Over minutes or more, an effect that acts each round and has no end would kill, so it is left to the gamemaster.
-    """
-    length, sheets = run.play.edition.settings["round.seconds"], [sheet for sheet, _ in _each_round(run, everyone)]
-    while seconds >= length and any(in_rounds or _runs_out(*each) for each in _each_round(run, sheets)):
-        pass_round(run, sheets)
-        seconds -= length
-    for sheet, effect in _each_round(run, sheets) if seconds >= length else ():
-        message = f"{fields.title(sheet)} still has {effect.title}, which was not played through all of this time."
-        run.warn(Error("value", message, "`wait 3 rounds` plays it round by round.", run.said_at))
+def pass_time(run: GameRun, everyone: list[Sheet], seconds: int) -> None:
+    """Round by round for as long as anything happens each round, and the rest at once."""
+    length, played, unseen = run.play.edition.settings["round.seconds"], 0, dict[Sheet, None]()
+    sheets = [sheet for sheet, _ in _each_round(run, everyone)]
+    while seconds >= length and (going_on := _each_round(run, sheets)):
+        if played == _MOST_PLAYED:
+            raise _too_long(*going_on[0])
+        played, seconds = played + 1, seconds - length
+        unseen |= {sheet: None for sheet, _ in going_on if played > _MOST_SHOWN}
+        _move(run, length)
+        if _is_uneventful(run, sheets, is_quiet=played > _MOST_SHOWN):
+            # Every round will be the same until something runs out.
+            ends = [each.seconds - 1 for sheet in run.play.affected for each in held(sheet) if each.seconds is not None]
+            skipped = max(0, min([seconds, *ends])) // length * length
+            _move(run, skipped)
+            seconds -= skipped
+        expire(run)
     _move(run, seconds)
-    expire(run, lambda effect: (effect.seconds or 0) <= 0)
+    expire(run)
+    for sheet in unseen if not run.hushed else ():
+        text = f"After the other rounds, {sheet.title} has {health_text(run, sheet)}."
+        run.tell("field", text, who=sheet.name, field="damage_taken")
+
+
+def _is_uneventful(run: GameRun, sheets: list[Sheet], *, is_quiet: bool) -> bool:
+    """Plays the end of a round. Gives whether it rolled nothing and changed nothing."""
+    hushed, start, dice = run.hushed, journal_clock(), run.chance.position()
+    run.hushed = max(hushed, QUIET) if is_quiet else hushed
+    run.journal.begin(everything=True)
+    try:
+        _end_of_round(run, sheets)
+    finally:
+        run.hushed, changes = hushed, run.journal.keep()
+    has_changed = any(
+        store.born < start and store.values.get(key, ABSENT) != was for (store, key), was in changes.items()
+    )
+    return not has_changed and dice is not None and run.chance.position() == dice
+
+
+def _too_long(sheet: Sheet, effect: Effect) -> Error:
+    message = f"{sheet.title} has {effect.title}, which still acts after {_MOST_PLAYED:,} rounds."
+    return Error("limit", message, f"End it first, with `{sheet.handle} loses {effect.title}`, or let less time pass.")

@@ -3,19 +3,20 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import cast
 
-from edscript.base.errors import Error, Source
+from edscript.base.errors import Error
 from edscript.base.journal import ABSENT
 from edscript.base.limits import ENDLESS
 from edscript.base.text import plural, some_of
 from edscript.dice.chance import ASIDE, NeedsDetail
 from edscript.earthdawn.combat.clock import expire, pass_round
-from edscript.earthdawn.combat.effects import effect_text, fire, listed_effects
 from edscript.earthdawn.combat.initiative import in_order, report_order, roll_initiative
-from edscript.earthdawn.model.run import Fight, GameRun
-from edscript.earthdawn.rolls.operands import Operands
+from edscript.earthdawn.model.deed import Deed
+from edscript.earthdawn.model.fight import Fight
+from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.built_ins import make_copies
-from edscript.earthdawn.sheets.health import health_text, state
+from edscript.earthdawn.sheets.effects import effect_text, fire, listed_effects
+from edscript.earthdawn.sheets.health import able, health_text, state
 from edscript.earthdawn.sheets.modifiers import ANNOUNCED, status
 from edscript.lang.values.answers import Record
 from edscript.lang.values.conversions import characters, counting
@@ -29,7 +30,7 @@ _MOST_FIGHTERS = 1_000
 def the_fight(run: GameRun) -> Fight:
     if run.play.fight is None:
         raise Error("value", "There is no fight.", "Start one with `fight party vs 3 orks`.")
-    run.spend(3 + len(run.play.fight.order) // 4)
+    run.spend(3 + (len(run.play.fight.allies) + len(run.play.fight.foes)) // 4)
     return run.play.fight
 
 
@@ -38,7 +39,17 @@ def _keep(run: GameRun, fight: Fight) -> None:
 
 
 def names_of(sheets: Iterable[Sheet]) -> str:
-    return some_of([fields.title(sheet) for sheet in sheets], 8)
+    return some_of([sheet.title for sheet in sheets], 8)
+
+
+def _among(sheets: Iterable[Sheet], others: Iterable[Sheet]) -> list[Sheet]:
+    known = set(others)
+    return [sheet for sheet in sheets if sheet in known]
+
+
+def _without(sheets: Iterable[Sheet], others: Iterable[Sheet]) -> list[Sheet]:
+    known = set(others)
+    return [sheet for sheet in sheets if sheet not in known]
 
 
 def check_room(count: int) -> None:
@@ -51,14 +62,15 @@ def muster(run: GameRun, group: Items, present: Sequence[Sheet]) -> tuple[list[S
     sheets: list[Sheet] = []
     named: dict[str, list[Sheet]] = {}
     for part in group:
-        if not isinstance(part, Record):
+        if not (isinstance(part, Record) and part.subject == "copies"):
             sheets += characters(run, part, "A fight")
             continue
         count, original = counting(part.fields["count"], "A group", 1), cast(Sheet, part.fields["of"])
         check_room(len(present) + len(sheets) + count)
+        run.spend(len(present) + len(sheets))
         numbers = [each.name.rpartition(" ")[2] for each in (*present, *sheets) if each.original is original]
         first = 1 + max((int(number) for number in numbers if number.isdecimal()), default=0)
-        copies = characters(run, make_copies(run, original, range(first, first + count)), "A fight")
+        copies = characters(run, make_copies(run, original, range(first, first + count), fresh=True), "A fight")
         named.setdefault(str(part.fields["name"]), []).extend(copies)
         sheets += copies
     check_room(len(present) + len(sheets))
@@ -68,17 +80,18 @@ def muster(run: GameRun, group: Items, present: Sequence[Sheet]) -> tuple[list[S
 def begin(run: GameRun, allies: Sequence[Sheet], foes: Sequence[Sheet]) -> None:
     if not (allies and foes):
         raise Error("value", "Each side of a fight needs at least one character.", "Write `fight party vs 3 orks`.")
-    if both_sides := [sheet for sheet in allies if sheet in foes]:
+    if both_sides := _among(allies, foes):
         raise Error("value", f"{names_of(both_sides)} cannot be on both sides.", "For copies, give a number: `1 ork`.")
     _keep(run, Fight(tuple(allies), tuple(foes)))
 
 
 def _initiatives(run: GameRun, sheets: Sequence[Sheet], given: Mapping[Sheet, int]) -> list[tuple[Sheet, int | None]]:
     """In order, with those who are out at the end."""
-    order = Operands(None, False, run.said_at or (Source(""), 0, 0))
-    order.grouped = True
-    out = [sheet for sheet in sheets if state(run, sheet)]
-    groups = in_order(run, roll_initiative(run, order, [sheet for sheet in sheets if sheet not in out], given))
+    deed = Deed(run.place, run.deed)
+    deed.is_grouped = True
+    standing = able(run, sheets)
+    out = [sheet for sheet in sheets if state(run, sheet)] if len(standing) < len(sheets) else []
+    groups = in_order(run, roll_initiative(run, deed, standing, given))
     if not run.hushed:
         report_order(run, groups, [], None)
     # Exact odds would have to follow every total apart, so they are only kept once something asks for one.
@@ -92,7 +105,7 @@ def _initiatives(run: GameRun, sheets: Sequence[Sheet], given: Mapping[Sheet, in
 
 def join(run: GameRun, sheets: list[Sheet], *, as_allies: bool) -> None:
     fight = the_fight(run)
-    if already := [sheet for sheet in sheets if sheet in fight.members]:
+    if already := _among(sheets, fight.members):
         raise Error(
             "value", f"The fight already has {names_of(already)}.", "For more copies, give a number: `add 2 orks`."
         )
@@ -106,7 +119,8 @@ def join(run: GameRun, sheets: list[Sheet], *, as_allies: bool) -> None:
         raise NeedsDetail(ASIDE)
     # A newcomer whose total has already been passed acts straight after the turn that is running.
     places = [*zip(fight.order, fight.totals, strict=True)]
-    coming = [place for place in places[fight.turn + 1 :] if place[0] not in sheets] + _initiatives(run, sheets, {})
+    newcomers = set(sheets)
+    coming = [place for place in places[fight.turn + 1 :] if place[0] not in newcomers] + _initiatives(run, sheets, {})
     places[fight.turn + 1 :] = sorted(coming, key=lambda place: ENDLESS if place[1] is None else -place[1])
     _keep(run, fight._replace(order=tuple(sheet for sheet, _ in places), totals=tuple(total for _, total in places)))
 
@@ -114,15 +128,15 @@ def join(run: GameRun, sheets: list[Sheet], *, as_allies: bool) -> None:
 def set_initiative(run: GameRun, sheet: Sheet, total: int | None) -> None:
     """In a running round, it moves among those who have yet to act. With None it goes last."""
     fight = the_fight(run)
-    if sheet not in fight.members:
-        raise Error("value", f"The fight has no {sheet.name}.", "`status` shows who is in it, and `add` adds.")
+    if not fight.has(sheet):
+        raise Error("value", f"The fight has no {sheet.title}.", "`status` shows who is in it, and `add` adds.")
     if fight.turn is None:
         if total is None:
             raise Error("value", "No round is running.", "`next round` begins one.")
         run.journal.set(sheet, ANNOUNCED, total)
         run.tell(
             "fight",
-            f"{sheet.name} will have initiative {total} in round {fight.round + 1}.",
+            f"{sheet.title} will have initiative {total} in round {fight.round + 1}.",
             who=sheet.name,
             total=total,
         )
@@ -135,7 +149,7 @@ def set_initiative(run: GameRun, sheet: Sheet, total: int | None) -> None:
     places[start:] = sorted(places[start:], key=lambda place: ENDLESS if place[1] is None else -place[1])
     order = tuple(each for each, _ in places)
     _keep(run, fight._replace(order=order, totals=tuple(had for _, had in places)))
-    text = f"{sheet.name} acts last." if total is None else f"{sheet.name} has initiative {total}."
+    text = f"{sheet.title} acts last." if total is None else f"{sheet.title} has initiative {total}."
     run.tell("fight", text + " That turn is already past." * (sheet in order[:start]), who=sheet.name, total=total)
     if order[fight.turn] is not fight.whose_turn:
         _turn_from(run, fight.turn)
@@ -143,9 +157,9 @@ def set_initiative(run: GameRun, sheet: Sheet, total: int | None) -> None:
 
 def leave(run: GameRun, sheets: list[Sheet]) -> None:
     fight = the_fight(run)
-    if absent := [sheet for sheet in sheets if sheet not in fight.members]:
+    if absent := _without(sheets, fight.members):
         raise Error("value", f"The fight has no {names_of(absent)}.", "`status` shows who is in it.")
-    allies, foes = (tuple(each for each in side if each not in sheets) for side in (fight.allies, fight.foes))
+    allies, foes = (tuple(_without(side, sheets)) for side in (fight.allies, fight.foes))
     _keep(run, fight._replace(allies=allies, foes=foes))
     run.tell("fight", f"Out of the fight: {names_of(sheets)}.", left=[sheet.name for sheet in sheets])
     if fight.whose_turn in sheets:
@@ -168,11 +182,11 @@ def next_round(run: GameRun, given: Mapping[Sheet, int]) -> None:
 
 def begin_round(run: GameRun, given: Mapping[Sheet, int]) -> Fight:
     fight = the_fight(run)
-    if absent := [sheet for sheet in given if sheet not in fight.members]:
+    if absent := _without(given, fight.members):
         raise Error("value", f"The fight has no {names_of(absent)}.", "`status` shows who is in it, and `add` adds.")
     run.tell("round", f"Round {fight.round + 1}", round=fight.round + 1, ended=False)
     if out := [sheet for sheet in given if state(run, sheet)]:
-        run.warn(Error("value", f"{names_of(out)} cannot act, so that total is left out.", None, run.said_at))
+        run.object_to(f"{names_of(out)} cannot act, so that total is left out.")
     announced = {sheet: total for sheet in fight.members if type(total := sheet.values.get(ANNOUNCED)) is int}
     for sheet in announced:
         run.journal.set(sheet, ANNOUNCED, ABSENT)
@@ -195,21 +209,24 @@ def starts_turn(run: GameRun, sheet: Sheet) -> bool:
     now = status(run, sheet)
     for effect in now.effects:
         if effect.keys.get("cannot_act"):
-            run.tell("passed", f"{sheet.name} is {effect.title}, and has no turn.", who=sheet.name)
+            run.tell("passed", f"{sheet.title} is {effect.title}, and has no turn.", who=sheet.name)
             return False
     if not run.hushed:
         on_it = "".join(f"; {effect_text(run, effect)}" for effect in listed_effects(run, sheet))
-        text = f"{sheet.name} is up: {health_text(run, sheet, with_conditions=False)}{on_it}."
+        text = f"{sheet.title} is up: {health_text(run, sheet, with_conditions=False)}{on_it}."
         run.tell("turn", text, who=sheet.name, round=the_fight(run).round)
     if now.effects or now.aimed:
-        fire(run, sheet, (*now.effects, *now.aimed), "turn")
+        fire(run, run.deed, sheet, (*now.effects, *now.aimed), "turn")
     return not state(run, sheet)
 
 
 def _turn_from(run: GameRun, first: int) -> None:
     for at, sheet in enumerate(the_fight(run).order[first:], first):
-        fight = the_fight(run)
-        if sheet in fight.members and not state(run, sheet):
+        fight = run.play.fight
+        if fight is None:  # a handler has ended it
+            return
+        run.spend(1 + len(fight.order) // 16)
+        if fight.has(sheet) and not state(run, sheet):
             _keep(run, fight._replace(turn=at))
             if starts_turn(run, sheet):
                 break
@@ -245,8 +262,9 @@ def finish(run: GameRun) -> None:
 def status_of(run: GameRun, others: Callable[[], list[Sheet]]) -> Record:
     """`others` are listed when there is no fight."""
     fight = run.play.fight or Fight((), ())
-    run.spend(10 + len(fight.members) ** 2 // 50)
-    totals = {sheet: total for sheet, total in zip(fight.order, fight.totals, strict=True) if sheet in fight.members}
+    present = set(fight.members)
+    run.spend(10 + 2 * len(present))
+    totals = {sheet: total for sheet, total in zip(fight.order, fight.totals, strict=True) if sheet in present}
     order = [*dict.fromkeys((*totals, *fight.members))] if run.play.fight else others()
     sides = {"allies": Items(fight.allies), "foes": Items(fight.foes)}
     known: dict[str, Value] = {"initiative": Items(totals.get(sheet) for sheet in order)} if run.remembers else {}

@@ -7,14 +7,17 @@ from edscript.base.errors import Error, Span
 from edscript.base.journal import ABSENT
 from edscript.base.text import some_of
 from edscript.dice.notation import Dice
-from edscript.earthdawn.combat.effects import use_up
-from edscript.earthdawn.model.run import Feed, GameRun
-from edscript.earthdawn.rolls.operands import Operands
-from edscript.earthdawn.rolls.rolling import make_roll, rollable
+from edscript.earthdawn.model.deed import Deed, Feed
+from edscript.earthdawn.model.pools import rollable
+from edscript.earthdawn.model.run import GameRun
+from edscript.earthdawn.rolls.clauses import targets_in
+from edscript.earthdawn.rolls.feeding import add_totals, finish_rolls
+from edscript.earthdawn.rolls.rolling import make_roll
 from edscript.earthdawn.sheets import fields, health
-from edscript.earthdawn.sheets.modifiers import EFFECTS, Status, latest, modifiers, remembered, status
+from edscript.earthdawn.sheets.effects import use_up
+from edscript.earthdawn.sheets.modifiers import EFFECTS, Status, during, latest, modifiers, remembered, status
+from edscript.earthdawn.terms.keys import INITIATIVE
 from edscript.lang.interp.registry import Registry
-from edscript.lang.values.conversions import characters
 from edscript.lang.values.events import Initiative, Turn, printed_size
 from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value
@@ -37,31 +40,29 @@ def _entrant(run: GameRun, now: Status) -> _Entrant:
     if not isinstance(step, Step) or step.strain:
         return _Entrant(step, sheet)
     return _Entrant(
-        step, (sheet.original or sheet, step.number, step.riders, modifiers(run, now, "initiative", step.fields))
+        step, (sheet.original or sheet, step.number, step.riders, modifiers(run, now, INITIATIVE.tags, step.fields))
     )
 
 
-def roll_initiative(run: GameRun, order: Operands, able: list[Sheet], given: Mapping[Sheet, int]) -> list[Sharing]:
+def roll_initiative(run: GameRun, deed: Deed, able: list[Sheet], given: Mapping[Sheet, int]) -> list[Sharing]:
     """In the order listed. `given` has the totals that players rolled."""
     groups: dict[object, tuple[list[Sheet], Step | Dice]] = {}
-    may_share = order.grouped and int not in map(type, order.boost.extras)
+    may_share = deed.is_grouped and int not in map(type, deed.boost.extras)
     for sheet in able:
         run.fuel -= 8
-        now = status(run, sheet)
-        step, alike = now.gathered.get("entrant") or remembered(run, now, "entrant", _entrant)
+        step, alike = remembered(run, during(run, deed, sheet), "entrant", _entrant)
         key = sheet if not may_share else (alike, given[sheet]) if sheet in given else alike
         groups.setdefault(key, ([], step))[0].append(sheet)
     rolled = []
     for group, step in groups.values():
-        feed = order.feed
+        its_deed = deed
         if group[0] in given:
-            order.feed = Feed((given[group[0]],))
-        rolled.append((group, make_roll(run, order, "initiative", step, order.boost)))
-        if group[0] in given:
-            order.feed = feed
+            its_deed = Deed(deed.span, deed)
+            add_totals(run, its_deed, given[group[0]])
+        rolled.append((group, make_roll(run, its_deed, INITIATIVE, step, deed.boost)))
         for sheet in group:
             if EFFECTS in sheet.values:
-                use_up(run, status(run, sheet), "initiative")
+                use_up(run, status(run, sheet), INITIATIVE.tags)
     return rolled
 
 
@@ -94,21 +95,20 @@ def _is_a_players(run: GameRun, sheet: Sheet) -> bool:
 
 
 def report_order(run: GameRun, groups: list[Sharing], out: list[Sheet], label: str | None) -> None:
-    turns = tuple(Turn(tuple(sheet.name for sheet in group), roll) for group, roll in groups)
-    left_out = tuple(sheet.name for sheet in out)
+    turns = tuple(Turn(tuple(sheet.title for sheet in group), roll) for group, roll in groups)
+    left_out = tuple(sheet.title for sheet in out)
     size = sum(printed_size(turn.roll) + sum(map(len, turn.names)) for turn in turns) + sum(map(len, left_out))
     run.emit(Initiative(turns, left_out, label), 20 + size + len(label or ""))
 
 
-def _drop_totals_of(run: GameRun, order: Operands, out: list[Sheet], listed: list[Sheet]) -> None:
+def _drop_totals_of(run: GameRun, feed: Feed, out: list[Sheet], listed: list[Sheet], span: Span) -> None:
     """With a total for everyone in the list, each goes to its own."""
-    assert order.feed
     is_out = set(out)
-    kept = [(sheet, total) for sheet, total in zip(listed, order.feed.totals, strict=True) if sheet not in is_out]
-    order.feed = order.feed._replace(totals=tuple(total for _, total in kept))
-    got = some_of([f"{sheet.name} got {total}" for sheet, total in kept], 12) or "nobody got one"
-    message = f"{some_of([sheet.name for sheet in out], 5)} cannot act, so that total is left out, and {got}."
-    run.warn(Error("value", message, None, order.span))
+    kept = [(sheet, total) for sheet, total in zip(listed, feed.totals, strict=True) if sheet not in is_out]
+    run.journal.set(feed, "totals", tuple(total for _, total in kept))
+    got = some_of([f"{sheet.title} got {total}" for sheet, total in kept], 12) or "nobody got one"
+    message = f"{some_of([sheet.title for sheet in out], 5)} cannot act, so that total is left out, and {got}."
+    run.warn(Error("value", message, None, span))
 
 
 def warn_of_shifted_totals(
@@ -117,8 +117,8 @@ def warn_of_shifted_totals(
     """Whoever is out gets no total, so each later one goes to the next in the list."""
     fed = [(sheets[0], roll) for sheets, roll in groups if roll.given or BY_HAND in roll.notes]
     if fed and listed.index(out[0]) < listed.index(fed[-1][0]):
-        got = some_of([f"{sheet.name} got {roll.total}" for sheet, roll in fed], 12)
-        message = f"{some_of([sheet.name for sheet in out], 5)} cannot act and got no total, so {got}."
+        got = some_of([f"{sheet.title} got {roll.total}" for sheet, roll in fed], 12)
+        message = f"{some_of([sheet.title for sheet in out], 5)} cannot act and got no total, so {got}."
         run.warn(Error("value", message, "If that is wrong, give totals only for those who can act.", span))
 
 
@@ -129,23 +129,23 @@ def warn_of_shifted_totals(
     is_field=True,
     spoken=r"$|order$|(given )?[^\W\d][\w ]{0,40} \d+,",
 )
-def _initiative(run: GameRun, order: Operands, span: Span) -> Value:
+def _initiative(run: GameRun, deed: Deed) -> Value:
     """Rolls for each character who can act, prints the order, and gives the characters in that order."""
-    listed = characters(run, order.subject, "`initiative`")
+    listed, feed = targets_in(run, deed.subject, "`initiative`"), deed.feed if deed.owns_its_feed else None
     able = health.able(run, listed)
     is_able = set(able)
-    out = [sheet for sheet in listed if sheet not in is_able] if order.feed or not run.hushed else []
-    each_has_a_total = order.feed and len(order.feed.totals) == len(listed) and not order.grouped
-    if out and each_has_a_total:
-        _drop_totals_of(run, order, out, listed)
-    groups = roll_initiative(run, order, able, {})
-    if out and order.feed and not each_has_a_total:
-        warn_of_shifted_totals(run, listed, out, groups, span)
-    order.finish(run)
+    out = [sheet for sheet in listed if sheet not in is_able] if feed or not run.hushed else []
+    each_has_a_total = feed and len(feed.totals) == len(listed) and not deed.is_grouped
+    if out and feed and each_has_a_total:
+        _drop_totals_of(run, feed, out, listed, deed.span)
+    groups = roll_initiative(run, deed, able, {})
+    if out and feed and not each_has_a_total:
+        warn_of_shifted_totals(run, listed, out, groups, deed.span)
+    finish_rolls(run, deed)
     groups = in_order(run, groups)
     ordered = [sheet for group, _ in groups for sheet in group]
     value = Items(ordered, len(ordered))
     if not run.hushed:
         run.just_printed = value
-        report_order(run, groups, out, order.label)
+        report_order(run, groups, out, deed.label)
     return value

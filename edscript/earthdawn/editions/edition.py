@@ -1,7 +1,6 @@
 """The rules in force: every number of the game, and what follows from them."""
 
 import os
-import re
 from bisect import bisect_right
 from functools import cache, lru_cache
 from typing import Any
@@ -47,7 +46,7 @@ def _dice(text: str) -> Dice:
 def _spellings(name: str) -> tuple[str, str]:
     """A name's letters, with and without the words that people add or leave off: plate, plate mail, plate armor."""
     letters = to_name(name).replace("_", "").replace("armour", "armor")
-    return letters, re.sub(r"(?:mail)?(?:armor|shield)?$", "", letters, count=1) or letters
+    return letters, letters.removesuffix("armor").removesuffix("shield").removesuffix("mail") or letters
 
 
 class Edition:
@@ -62,7 +61,7 @@ class Edition:
         self.lowest_step: int = settings["tests.lowest_step"]
         self.lowest_total: int = settings["tests.lowest_total"]
         self.lowest_difficulty: int = settings["tests.lowest_difficulty"]
-        self.conditions: Any = None  # the library reads them in when a sheet first asks
+        self.memo: dict[str, Any] = {}  # what the rules have worked out from it
         self.rows = {int(key): row for key, row in self.section("levels").items() if key.isdigit()}
         self._row_numbers = sorted(self.rows)
         self._failures = [LEVELS[name] for name in settings["levels.failures"]]

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator
 from functools import cache
+from typing import Any
 
 from edscript.base.cache import cached
 from edscript.base.errors import Error, Source, shorten
 from edscript.base.limits import Limits
 from edscript.base.text import key_span, read_toml, series
 from edscript.earthdawn.editions.edition import Edition, Settings, data_file
-from edscript.earthdawn.editions.schema import BUILT_IN, flatten, mistakes
+from edscript.earthdawn.editions.schema import BUILT_IN, flatten, misfits
 from edscript.lang.interp.files import Files
 
 
@@ -24,6 +25,11 @@ def built_in(name: str) -> Edition:
 def _built_in(name: str) -> Edition:
     source = data_file(name)
     return Edition(_merge(flatten(cached(f"edition-{name}", source.text, lambda: read_toml(source)))), name)
+
+
+def mistakes(data: dict[str, Any], source: Source) -> Iterator[Error]:
+    extends = data.get("extends")
+    return misfits(data, source, lambda table: dict(built_in(str(extends)).table(table)) if extends in BUILT_IN else {})
 
 
 def house_rules(source: Source) -> Edition:

@@ -9,8 +9,9 @@ from edscript.base.markup import printable
 from edscript.base.text import key_span, series, to_name
 from edscript.dice.notation import ACTION_DICE, read_dice
 from edscript.earthdawn.editions.edition import ATTRIBUTE_FIGURES, Settings
-from edscript.earthdawn.sheets.formula import read_formula
 from edscript.earthdawn.terms.fields import ARMORS, ATTRIBUTES, CONDITIONS, DEFENSES
+from edscript.earthdawn.terms.formula import read_formula
+from edscript.earthdawn.terms.keys import AMOUNTS
 from edscript.lang.values.levels import LEVEL_NAMES, SUCCESSES
 
 BUILT_IN = ("1e", "2e", "classic", "3e", "4e")
@@ -120,9 +121,8 @@ def _all(check: Check, keys: str) -> dict[str, Check]:
 
 _count, _amount = _whole(0), _whole(-_LARGEST)
 _CONDITION_KEYS: dict[str, Check] = {
-    **_all(_amount, "rolls tests damage effect initiative knockdown recovery"),
-    **_all(_amount, "attack close_attack ranged_attack attack_damage close_damage attacks_on"),
-    **_all(_amount, "defenses physical_defense mystic_defense social_defense physical_armor mystic_armor"),
+    **{name: _amount for name in sorted(AMOUNTS) if not name.startswith("next_")},
+    **_all(_amount, "physical_defense mystic_defense social_defense physical_armor mystic_armor"),
     **_all(_flag, "spares_knockdown spares_damage cannot_act"),
     **_all(_count, "strain close_strain rounds"),
     **_all(_condition_name, "replaces ends"),
@@ -195,7 +195,7 @@ TABLES = {
     "maneuvers": Columns(_NAME | {"by": _text, "cost": _number_or_text, "effect": _text}, "effect"),
 }
 # A table's own entries for `rule` are checked as rows too.
-_ROWS = TABLES | {"rules": Columns({"text": _prose, "title": _text, "also": _names, "example": _text}, "text")}
+ROWS = TABLES | {"rules": Columns({"text": _prose, "title": _text, "also": _names, "example": _text}, "text")}
 CHECKS: dict[str, Check] = {
     "name": _text,
     "note": _text,
@@ -237,7 +237,7 @@ CHECKS: dict[str, Check] = {
     "round.seconds": _whole(1),
     **{f"conditions.{name}.{key}": check for name in CONDITIONS for key, check in _CONDITION_KEYS.items()},
 }
-_SECTIONS = {"steps", "marks", "conditions", "defaults", *_ROWS} | {key.rpartition(".")[0] for key in CHECKS}
+_SECTIONS = {"steps", "marks", "conditions", "defaults", *ROWS} | {key.rpartition(".")[0] for key in CHECKS}
 
 
 def _is_own_condition(section: str) -> bool:
@@ -283,7 +283,7 @@ def _row_mistakes(path: tuple[str, ...], row: Any, known: Settings, source: Sour
     """`known` has the table's rows so far. A row that is among them need only give what differs."""
     table, name = path
     key = shorten(".".join(path))
-    checks, required = _ROWS[table]
+    checks, required = ROWS[table]
     if not isinstance(row, dict):
         hint = f"Write `[{table}.NAME]`, and under it any of {series([*checks])}."
         yield Error("file", f"`{key}` must be a row with keys of its own.", hint, key_span(source, path))
@@ -326,12 +326,6 @@ def _heights_rise(rows: Settings, name: str) -> bool:
     )
 
 
-def _built_in_rows(extends: Any, table: str) -> Settings:
-    from edscript.earthdawn.editions.reading import built_in  # which imports this module
-
-    return dict(built_in(extends).table(table)) if extends in BUILT_IN else {}
-
-
 def _bad_value(path: tuple[str, ...], value: Any, wanted: str, source: Source) -> Error:
     message = f"`{shorten('.'.join(path))}` cannot be {shorten(repr(value))}."
     return Error("file", message, f"It must be {wanted}.", key_span(source, path))
@@ -343,9 +337,10 @@ def _unknown_key(path: tuple[str, ...], siblings: list[str], source: Source) -> 
     return Error("file", message, suggest(path[-1].lower(), siblings, listed), key_span(source, path))
 
 
-def mistakes(data: dict[str, Any], source: Source) -> Iterator[Error]:
-    """Every key that means nothing, and every value that does not fit its key."""
-    rows = {table: _built_in_rows(data.get("extends"), table) for table in _ROWS if table in data}
+def misfits(data: dict[str, Any], source: Source, rows_before: Callable[[str], Settings]) -> Iterator[Error]:
+    """Every key that means nothing, and every value that does not fit its key. `rows_before` gives a table as the
+    edition that is extended has it."""
+    rows = {table: rows_before(table) for table in ROWS if table in data}
     for path, value in _leaves(data):
         section, key = ".".join(path[:-1]), shorten(".".join(path))
         if section in rows:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from edscript.base.errors import Error, nearest, shorten
 from edscript.lang.interp.compiler import Compiler
-from edscript.lang.interp.nodes.calls import compile_action, compile_macro
+from edscript.lang.interp.nodes.calls import compile_macro
+from edscript.lang.interp.nodes.rules import A_RULE, compile_rule
 from edscript.lang.interp.registry import Registry
 from edscript.lang.syntax import tree
-from edscript.lang.syntax.vocabulary import DEFINES_BLOCK, DEFINES_PATTERN
+from edscript.lang.syntax.vocabulary import DEFINES_BLOCK, Definer
 from edscript.lang.values.definitions import Macro, Scope
 
 additions = Registry()
@@ -19,21 +20,18 @@ SPELL_NAMES = ("target", "power", "rank", "extra", "extra_threads")
 @additions.definer(
     'reaction "PATTERN" { ... }',
     'reaction "{me} ducks" { test me.dex vs blow.total }; ork attacks leandra; leandra ducks',
-    DEFINES_PATTERN,
+    A_RULE,
 )
 def _reaction(compiler: Compiler, node: tree.Definition) -> Callable[[Scope], Macro]:
     """An action that answers the last hit on its actor, and stops it by giving true. That hit is `blow`, with
     `.attacker`, `.total`, `.against`, `.close`, and `.ordered` under a standing order."""
-    if "{me}" not in node.name.name.lower():
-        hint = 'Name who reacts, as in `reaction "{me} ducks" { ... }`.'
-        compiler.complain(Error("syntax", "A reaction's pattern needs `{me}`.", hint, node.name.span))
-    return compile_action(compiler, node, ("blow",))
+    return compile_rule(compiler, node, ("blow",))
 
 
 @additions.definer(
     "spell NAME(circle = 1, threads = 0) { ... }",
     "spell spark(circle = 1) { damage power + 2 * extra to target }",
-    DEFINES_BLOCK,
+    Definer(DEFINES_BLOCK, declares=True, is_a_value=True),
 )
 def _spell(compiler: Compiler, node: tree.Definition) -> Callable[[Scope], Macro]:
     """What `weaves` and `casts` work with. It may also give `weaving` and `difficulty`. A successful casting runs the

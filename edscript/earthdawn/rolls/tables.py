@@ -6,9 +6,10 @@ from typing import cast
 
 from edscript.base.errors import Error, Span, excerpt, locate
 from edscript.dice.notation import Dice
+from edscript.earthdawn.model.deed import Deed
+from edscript.earthdawn.model.pools import pool_for
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.rolls.operands import Operands
-from edscript.earthdawn.rolls.pools import pool_for
+from edscript.earthdawn.rolls.feeding import finish_rolls, throw
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.flow import block
 from edscript.lang.interp.nodes.rows import holds, no_row, run_row, totals_text
@@ -104,14 +105,16 @@ def _table(compiler: Compiler, node: tree.Table) -> Code:
     return define
 
 
-def roll_on(run: GameRun, order: Operands, table: Table, span: Span) -> Value:
-    name, rows = table.node.name.name, table.rows
-    if order.boost.extras:
-        raise Error("type", "A table takes no extra dice.", f"To shift the total, write `roll {name} flat +2`.")
-    pool = pool_for(run, table.dice, flat=order.boost.flat, plain=order.plain, action=False)
-    result = order.roll(run, "roll", pool)
-    result.label = order.label
-    order.finish(run)
+def roll_on(run: GameRun, deed: Deed, table: Table) -> Value:
+    name, rows, span = table.node.name.name, table.rows, deed.span
+    if deed.boost.extras or deed.boost.steps:
+        raise Error(
+            "type", "A table takes no extra dice or steps.", f"To shift the total, write `roll {name} flat +2`."
+        )
+    pool = pool_for(run, table.dice, flat=deed.boost.flat, plain=bool(deed.keys.get("plain")), action=False)
+    result = throw(run, deed, "roll", pool)
+    result.label = deed.label
+    finish_rolls(run, deed)
     run.spend(10)
     if result.given and not holds(rows[0].low, rows[-1].high, result.total):
         raise no_row(table, result.total)

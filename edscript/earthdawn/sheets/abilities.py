@@ -3,8 +3,8 @@
 from edscript.base.journal import ABSENT
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
-from edscript.earthdawn.sheets.formula import mentions
 from edscript.earthdawn.terms.fields import ATTRIBUTES, canonical
+from edscript.earthdawn.terms.formula import mentions
 from edscript.lang.values.sheet import Formula, Sheet
 from edscript.lang.values.steps import Step
 

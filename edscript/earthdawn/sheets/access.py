@@ -6,15 +6,14 @@ from edscript.base.errors import Error, Span
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import to_name
 from edscript.dice.notation import Dice
-from edscript.earthdawn.combat.effects import listed_effects, set_condition
+from edscript.earthdawn.model.pools import dice_of, rollable
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.rolls.pools import dice_of
-from edscript.earthdawn.rolls.rolling import rollable
 from edscript.earthdawn.sheets import armor, doubts, fields
-from edscript.earthdawn.sheets.formula import read_formula, shifted
+from edscript.earthdawn.sheets.effects import listed_effects, set_condition
 from edscript.earthdawn.sheets.health import change, state
-from edscript.earthdawn.sheets.modifiers import EFFECTS, is_condition, lasting
+from edscript.earthdawn.sheets.modifiers import EFFECTS, is_condition, status
 from edscript.earthdawn.terms.fields import ATTRIBUTES, COUNTS, KNOWN, WORN_ARMOR, canonical, meant_by
+from edscript.earthdawn.terms.formula import read_formula, shifted
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import checked_number
 from edscript.lang.values.items import Items
@@ -45,7 +44,7 @@ def under_any_name(run: GameRun, sheet: Sheet, field: str) -> Value | Absent:
     value = read_field(run, sheet, field)
     if value is not ABSENT or field in KNOWN:
         return value
-    memo = lasting(run, sheet).gathered
+    memo = status(run, sheet).gathered
     if "names" not in memo:
         run.spend(2 * len(sheet.figures) + 2 * len(sheet.values))
         own = (each for each in reversed(sheet.field_names()) if not each.endswith("_rank"))
@@ -119,7 +118,7 @@ def write(run: GameRun, sheet: Sheet, field: str, value: Value, span: Span | Non
     else:
         change(run, sheet, field, fields.storable(field, value))
     if field in doubts.CHECKS and not run.hushed:
-        doubts.warn(run, sheet, {field: span or run.said_at})
+        doubts.warn(run, sheet, {field: span or run.place})
 
 
 def change_field(

@@ -1,12 +1,14 @@
 """The functions that make steps and characters."""
 
+from typing import Any
+
 from edscript.base.errors import Error
 from edscript.base.limits import exceeded
 from edscript.dice.notation import Dice
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.health import able
-from edscript.earthdawn.sheets.modifiers import EFFECTS, ORDERS
+from edscript.earthdawn.sheets.modifiers import EFFECTS, ORDERS, is_condition
 from edscript.lang.interp.registry import Registry
 from edscript.lang.values.arithmetic import add
 from edscript.lang.values.conversions import characters, checked_number, counting, one_character, whole, wrong_kind
@@ -16,6 +18,7 @@ from edscript.lang.values.sheet import Sheet
 from edscript.lang.values.steps import Step
 
 additions = Registry()
+_BEFALL = ("wounds", "blood_wounds", "recovery_used", "wounds_healed_today", "threads_woven", "has_fought_stun")
 
 
 @additions.built_in("step(number)", "step(12).dice")
@@ -52,11 +55,24 @@ def _rank(run: GameRun, rank: Value) -> Value:
     return Step(ranks, fields=(fields.RANK,), rank=ranks)
 
 
-def make_copies(run: GameRun, sheet: Sheet, numbers: range) -> Items:
+def _before_any_play(run: GameRun, sheet: Sheet, played: dict[str, Any]) -> dict[str, Any]:
+    """Only the figures that were set in play and its standing orders, without what has befallen the character."""
+    kept = {
+        field: value
+        for field, value in played.items()
+        if field != EFFECTS and field not in _BEFALL and not field.endswith("_taken") and not is_condition(run, field)
+    }
+    karma = fields.figure(run, Sheet(sheet.key, sheet.figures), "karma_points") if "karma_points" in kept else None
+    if karma is not None and karma > (fields.figure(run, sheet, "karma_points") or 0):
+        del kept["karma_points"]
+    return kept
+
+
+def make_copies(run: GameRun, sheet: Sheet, numbers: range, *, fresh: bool = False) -> Items:
     if len(numbers) > run.limits.list_length:
         raise exceeded(run.limits, "list_length")
     run.spend(len(numbers) * (15 + len(sheet.figures) + len(sheet.values)))
-    played = fields.settle(sheet)
+    played = _before_any_play(run, sheet, fields.settle(sheet)) if fresh else fields.settle(sheet)
     figures = sheet.figures | {field: value for field, value in played.items() if field[0] != " "}
 
     def copy(number: int) -> Sheet:

@@ -6,7 +6,6 @@ from collections.abc import Container
 
 from edscript.base.errors import Error, shorten
 from edscript.dice.notation import read_dice
-from edscript.earthdawn.sheets.formula import mentions, read_formula
 from edscript.earthdawn.terms.fields import (
     ATTRIBUTE_VALUES,
     CONDITIONS,
@@ -17,6 +16,7 @@ from edscript.earthdawn.terms.fields import (
     WORKED_OUT,
     canonical,
 )
+from edscript.earthdawn.terms.formula import mentions, read_formula
 from edscript.lang.syntax import tree
 from edscript.lang.values.sheet import Formula
 
@@ -113,6 +113,10 @@ def misfit(field: str, value: object) -> str | None:
         return None if isinstance(value, bool) else "true or false"
     if field not in NUMBERS:
         return None if isinstance(value, str) or (value is None and field == "race") else "a text"
+    return _misfit_of_a_figure(field, value)
+
+
+def _misfit_of_a_figure(field: str, value: object) -> str | None:
     # Only the edition can tell whether it has an armor of that name.
     if value is None or (field == "physical_armor" and isinstance(value, str) and value[:1].isalpha()):
         return None

@@ -1,7 +1,7 @@
 """Making characters: from a `character` block, from a file's records, and from a host's bindings."""
 
 from collections.abc import Container, Mapping
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from edscript.base.errors import Error, Span, excerpt, locate, shorten
 from edscript.base.journal import ABSENT
@@ -11,23 +11,20 @@ from edscript.earthdawn.library.reading import conditions_in_force
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import armor, doubts, fields
 from edscript.earthdawn.sheets.access import doubt_field
-from edscript.earthdawn.sheets.formula import LONGEST, mentions
 from edscript.earthdawn.sheets.health import change
 from edscript.earthdawn.terms.fields import ATTRIBUTES, COUNTS, WORN_ARMOR, canonical
+from edscript.earthdawn.terms.formula import LONGEST, mentions
 from edscript.lang.interp.compiler import Compiler
-from edscript.lang.interp.nodes.names import holder, value_in
+from edscript.lang.interp.nodes.names import value_in
 from edscript.lang.interp.registry import Registry
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import as_text
-from edscript.lang.values.definitions import Code, Macro, Scope
+from edscript.lang.values.definitions import Code, Macro, Scope, holder
 from edscript.lang.values.items import Items, checked_list
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.levels import LEVELS
 from edscript.lang.values.sheet import Figures, Formula, Sheet
 from edscript.lang.values.steps import Step
-
-if TYPE_CHECKING:
-    from edscript.readers.draft import Found  # the readers are slow to import
 
 additions = Registry()
 additions.describe(
@@ -178,19 +175,19 @@ def _listed(run: GameRun, value: object) -> Value:
     )
 
 
-def from_record(run: GameRun, name: str, record: "Found") -> Sheet:
-    run.spend(20 + 5 * len(record.fields))
-    sheet = Sheet(name, {field: _listed(run, value) for field, value in record.fields.items()})
+def from_a_file(run: GameRun, name: str, title: str, figures: Mapping[str, object], span: Span) -> Sheet:
+    run.spend(20 + 5 * len(figures))
+    sheet = Sheet(name, {field: _listed(run, value) for field, value in figures.items()})
     try:
-        sheet.figures["name"] = fields.storable("name", record.title)
+        sheet.figures["name"] = fields.storable("name", title)
         for field, value in [*sheet.figures.items()]:
             if (usual := fields.usual_name(run, field)) in conditions_in_force(run):
                 sheet.figures.setdefault(usual, value)  # a trait goes by its English name alone
-        armor.leave_out_if_unknown(run, sheet, record.span)
+        armor.leave_out_if_unknown(run, sheet, span)
         armor.put_on(run, sheet)
-        _finish(run, sheet, {}, record.span)
+        _finish(run, sheet, {}, span)
     except Error as error:
-        raise Error("file" if error.kind == "type" else error.kind, error.message, error.hint, record.span) from None
+        raise Error("file" if error.kind == "type" else error.kind, error.message, error.hint, span) from None
     return sheet
 
 

@@ -6,7 +6,6 @@ from edscript.base.errors import Error, shorten
 from edscript.base.journal import ABSENT, Absent
 from edscript.earthdawn.editions.edition import Row
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.sheets.naming import handle, title
 from edscript.earthdawn.terms.fields import ARMORS, ATTRIBUTES, DISCIPLINES, NO_ARMOR, WORN_ARMOR
 from edscript.lang.values.arithmetic import add
 from edscript.lang.values.kinds import Value
@@ -98,8 +97,8 @@ class Derivation:
         row = self.edition.row("armor", name) if name else None
         stored = self.sheet.stored("physical_armor")
         if name and not row and (stored is ABSENT or isinstance(stored, str)):
-            message = f"The {self.edition.name} tables have no figures for {title(self.sheet)}'s {shorten(name)!r}."
-            raise UnknownArmor("name", message, f"Give its number: `{handle(self.sheet)}.armor = ...`.")
+            message = f"The {self.edition.name} tables have no figures for {self.sheet.title}'s {shorten(name)!r}."
+            raise UnknownArmor("name", message, f"Give its number: `{self.sheet.handle}.armor = ...`.")
         return row or {}
 
     def disciplines(self) -> Iterator[tuple[str, int]]:
@@ -116,9 +115,9 @@ class Derivation:
         found = self.edition.from_attribute(kind, value)
         if found is None:
             message = (
-                f"The {self.edition.name} tables give no `{field}` for {title(self.sheet)}'s `{source}` of {value}."
+                f"The {self.edition.name} tables give no `{field}` for {self.sheet.title}'s `{source}` of {value}."
             )
-            raise Error("name", message, f"Put it on the sheet: `{handle(self.sheet)}.{field} = ...`.")
+            raise Error("name", message, f"Put it on the sheet: `{self.sheet.handle}.{field} = ...`.")
         if field in ATTRIBUTES:
             return found
         return max(0, found + (self._durability(field) if field in _HEALTH else self._bonus(field)))

@@ -13,9 +13,6 @@ from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.cells import NONE_WORDS, misfit
 from edscript.earthdawn.sheets.derived import DERIVABLE, SOURCES, Derivation, UnknownArmor
 from edscript.earthdawn.sheets.derived import DERIVED as DERIVED
-from edscript.earthdawn.sheets.formula import mentions, read_formula
-from edscript.earthdawn.sheets.naming import handle as handle
-from edscript.earthdawn.sheets.naming import title as title
 from edscript.earthdawn.terms.fields import (
     ALIASES,
     ATTRIBUTE_VALUES,
@@ -28,6 +25,7 @@ from edscript.earthdawn.terms.fields import (
     WORKED_OUT,
     canonical,
 )
+from edscript.earthdawn.terms.formula import mentions, read_formula
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.names import SHEET
 from edscript.lang.syntax import tree
@@ -208,12 +206,12 @@ def figure(run: GameRun, sheet: Sheet, field: str) -> int | None:
 
 def missing(run: GameRun, sheet: Sheet, field: str) -> Error:
     run.spend(50)
-    hint = f"Set it with `{handle(sheet)}.{shorten(field)} = ...`."
+    hint = f"Set it with `{sheet.handle}.{shorten(field)} = ...`."
     if field in SOURCES and field not in ATTRIBUTES:
         hint += f" It would also follow from `{SOURCES[field]}`."
     elif field not in KNOWN and (meant := nearest(field, (*sheet.field_names(), *KNOWN, *ALIASES))):
         hint = f"Did you mean `{meant}`?"
-    return Error("name", f"{title(sheet)} has no `{shorten(field)}`.", hint)
+    return Error("name", f"{sheet.title} has no `{shorten(field)}`.", hint)
 
 
 def rating(run: GameRun, sheet: Sheet, field: str) -> Value | Absent:
@@ -268,10 +266,8 @@ def evaluate(run: GameRun, sheet: Sheet, field: str, formula: Formula) -> Value:
 def storable(field: str, value: Value) -> Value | Formula:
     """The value as a sheet keeps it, if it fits the field."""
     if isinstance(value, Step) and RANK in value.fields:
-        rank = value.rank or 0
-        return cast(
-            Formula, read_formula(f"rank({rank})" + (f" + {value.number - rank}" if value.number != rank else ""))
-        )
+        more = value.number - (value.rank or 0)
+        return cast(Formula, read_formula(f"rank({value.rank or 0})" + (f" + {more}" if more else "")))
     if isinstance(value, Step):
         is_bare = not value.strain and not value.riders.groups
         if field in NUMBERS and is_bare:
@@ -286,13 +282,16 @@ def storable(field: str, value: Value) -> Value | Formula:
         value = None
     elif field in WORKED_OUT:
         raise Error("value", f"`{field}` follows from the damage taken, and cannot be set.", "Change `damage_taken`.")
-    needs = misfit(field, value) if field in KNOWN else None
-    if field == "name" and isinstance(value, str) and len(value) > _LONGEST_NAME:
-        needs = f"at most {_LONGEST_NAME} characters"
-    if needs:
-        shown = number_text(value) if isinstance(value, int | float) and not isinstance(value, bool) else noun_of(value)
-        hint = "Use `floor(...)` or `ceil(...)`." if isinstance(value, float) else "Give it a value of that kind."
-        raise Error(
-            "value" if type(value) in (int, float) else "type", f"`{field}` cannot be {shown}: it takes {needs}.", hint
-        )
-    return value
+    return _fitting(field, value) if field in KNOWN else value
+
+
+def _fitting(field: str, value: Value) -> Value:
+    is_too_long = field == "name" and isinstance(value, str) and len(value) > _LONGEST_NAME
+    needs = f"at most {_LONGEST_NAME} characters" if is_too_long else misfit(field, value)
+    if not needs:
+        return value
+    shown = number_text(value) if isinstance(value, int | float) and not isinstance(value, bool) else noun_of(value)
+    hint = "Use `floor(...)` or `ceil(...)`." if isinstance(value, float) else "Give it a value of that kind."
+    raise Error(
+        "value" if type(value) in (int, float) else "type", f"`{field}` cannot be {shown}: it takes {needs}.", hint
+    )

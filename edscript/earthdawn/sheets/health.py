@@ -1,19 +1,24 @@
 """The state that a character is in, and the one way to change its sheet."""
 
 from collections.abc import Sequence
-from typing import cast
 
 from edscript.base.errors import Error
 from edscript.base.limits import exceeded
 from edscript.base.text import plural
 from edscript.dice.chance import Pending
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.rolls.pools import difficulty
 from edscript.earthdawn.sheets import fields
-from edscript.earthdawn.sheets.modifiers import BLOW, Status, counted_as, figure_now, modifiers, remembered, status
+from edscript.earthdawn.sheets.modifiers import (
+    HITS,
+    Status,
+    figure_modifiers,
+    figure_now,
+    remembered,
+    status,
+)
 from edscript.lang.interp.run import SILENT
 from edscript.lang.values.conversions import checked_number
-from edscript.lang.values.results import Difficulty, Note
+from edscript.lang.values.results import Note
 from edscript.lang.values.sheet import Sheet
 
 
@@ -27,7 +32,7 @@ def state(run: GameRun, sheet: Sheet) -> str:
         taken = fields.figure(run, sheet, "damage_taken") or 0
     reached = ""
     if taken or now.effects:
-        for limit, name in now.gathered.get("limits") or remembered(run, now, "limits", _limits):
+        for limit, name in remembered(run, now, "limits", _limits):
             # A pending total is read anew, since each question narrows it.
             if (
                 taken >= limit
@@ -44,23 +49,23 @@ def state(run: GameRun, sheet: Sheet) -> str:
 def _limits(run: GameRun, now: Status) -> list[tuple[int, str]]:
     """The damage that brings each state. A rating of 0 needs a point of it, unless an effect has brought it so low."""
     return [
-        (limit or int(not modifiers(run, now, field, (field,))), name)
+        (limit or int(not figure_modifiers(run, now, field)), name)
         for field, name in (("death_rating", "dead"), ("unconsciousness_rating", "unconscious"))
         if type(limit := figure_now(run, now, field)) is int
     ]
 
 
 def unable(run: GameRun, sheet: Sheet, state: str) -> Error:
-    in_a_macro = f"In a macro, check `{fields.handle(sheet)}.conscious` first, or pick from `standing(...)`."
-    hint = "`status` shows who still stands." if run.said_at else in_a_macro
-    return Error("value", f"{fields.title(sheet)} is {state} and cannot act.", hint)
+    in_a_macro = f"In a macro, check `{sheet.handle}.conscious` first, or pick from `standing(...)`."
+    hint = "`status` shows who still stands." if run.deed else in_a_macro
+    return Error("value", f"{sheet.title} is {state} and cannot act.", hint)
 
 
 def change(run: GameRun, sheet: Sheet, field: str, value: object) -> None:
-    """Once anything has changed, it is too late to answer the last blow."""
+    """Once anything has changed, it is too late to answer the hits that it took."""
     run.journal.set(sheet, field, value)
-    if BLOW in sheet.values and sheet.values[BLOW] is not None:
-        run.journal.set(sheet, BLOW, None)
+    if HITS in sheet.values and sheet.values[HITS] is not None:
+        run.journal.set(sheet, HITS, None)
 
 
 def count(run: GameRun, sheet: Sheet, field: str, added: int) -> int:
@@ -97,27 +102,6 @@ def take_strain(run: GameRun, sheet: Sheet, strain: int) -> Note:
         note += ", a wound"
     reached = "" if run.hushed == SILENT else state(run, sheet)
     return Note(f"{note}, now {reached}" if reached else note)
-
-
-def defense(run: GameRun, target: Sheet, kind: str, facing: Sheet | None = None) -> Difficulty:
-    now = status(run, target, facing)
-    if facing is None and (aimed := now.aimed):
-        now = status(run, target, cast(Sheet, aimed[-1].keys["foe"]))  # an attacker who is not known may be that foe
-    if (names := run.play.edition.settings["unconscious.count_as"]) and state(run, target):
-        now = counted_as(run, now, names)
-    found: Difficulty | None = now.gathered.get(kind)
-    if found:
-        return found
-    reads, field = run.uncacheable_reads, f"{kind}_defense"
-    base = fields.figure(run, target, field)
-    if base is None:
-        fields.require(run, target, field)
-        raise Error("value", f"{fields.title(target)}'s `{field}` is none.", "Give the difficulty as a number.")
-    whose = now.name if kind == "physical" else f"{now.name} {kind}".lstrip()
-    found = difficulty(run.play.edition, base, modifiers(run, now, field, (field,)), whose)
-    if run.uncacheable_reads == reads:
-        now.gathered[kind] = found
-    return found
 
 
 def health_text(run: GameRun, sheet: Sheet, *, with_conditions: bool = True) -> str:

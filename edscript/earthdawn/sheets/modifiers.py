@@ -1,15 +1,16 @@
-"""The one place that gathers a character's modifiers: wounds, conditions, traits, effects and an action's options."""
+"""The one place that gathers a character's modifiers: wounds, conditions, traits, effects and a deed's options."""
 
-from collections.abc import Callable, Hashable, Iterable
-from itertools import chain
+from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import plural
 from edscript.dice.chance import Pending
 from edscript.earthdawn.library.reading import conditions_in_force
+from edscript.earthdawn.model.deed import Deed
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
+from edscript.earthdawn.terms.keys import AMOUNTS, Tags, key_that_spares, keys_counted_on, tags_of_figure
 from edscript.lang.interp.nodes.calls import invoke
 from edscript.lang.values.definitions import Effect, Macro
 from edscript.lang.values.items import Items
@@ -18,98 +19,78 @@ from edscript.lang.values.results import Change
 from edscript.lang.values.sheet import Sheet
 from edscript.lang.values.steps import Step
 
-# The game's own slots on a sheet. The last is an initiative that its player has rolled for the coming round.
-EFFECTS, ORDERS, BLOW, USED, ANNOUNCED = " effects", " always", " blow", " used", " initiative"
+# The game's own slots on a sheet. No script can spell them.
+EFFECTS, ORDERS, HITS, USED = " effects", " always", " hits", " used"
+ANNOUNCED = " initiative"  # the total that its player has rolled for the coming round
 
-_TEST = ("rolls", "tests")
-_ATTACK = (*_TEST, "attack", "next_attack")
-_DAMAGE = ("rolls", "damage", "attack_damage", "next_damage")
-# The keys of an effect that count for each use. Any other use is a sheet's field, and a key of its own.
-USES: dict[str, tuple[str, ...]] = {
-    "test": _TEST,
-    "knockdown": (*_TEST, "knockdown"),
-    "attack": _ATTACK,
-    "close attack": (*_ATTACK, "close_attack", "next_close_attack"),
-    "ranged attack": (*_ATTACK, "ranged_attack", "next_ranged_attack"),
-    "damage": ("rolls", "damage"),
-    "attack damage": _DAMAGE,
-    "close attack damage": (*_DAMAGE, "close_damage"),
-    "ranged attack damage": _DAMAGE,
-    "attack strain": ("strain",),
-    "close attack strain": ("strain", "close_strain"),
-    "ranged attack strain": ("strain",),
-    "roll": ("rolls", "effect"),
-    "initiative": ("rolls", "initiative", "next_initiative"),
-    "recovery": ("recovery", "next_recovery"),
-    "attacks_on": ("attacks_on",),
-    "physical_defense": ("defenses",),
-    "mystic_defense": ("defenses",),
-}
-AMOUNTS = frozenset(chain.from_iterable(USES.values()))
-_SPARED_BY = {"knockdown": "spares_knockdown"} | {use: "spares_damage" for use in USES if use.endswith("damage")}
 _MOST_KEPT = 100  # answers of one status, and statuses of one sheet
 T = TypeVar("T")
+_UNKNOWN: Any = object()
+
 # These change often, and no modifier follows from them unless a formula says so.
-_COUNTERS = frozenset(("damage_taken", "karma_points", "recovery_used", BLOW, USED))
-_KEYS = (int, bool, Items)
+_COUNTERS = frozenset(("damage_taken", "karma_points", "recovery_used", HITS, USED))
+_HASHABLE = (int, bool, Items)
 
 
 class Status:
     """The effects on a character, and what was gathered from them. Its sheet keeps it until a change outdates it."""
 
     ignores = _COUNTERS
-    __slots__ = ("aimed", "effects", "gathered", "name", "rules", "sheet")
+    __slots__ = ("aimed", "effects", "gathered", "has_next", "name", "rules", "sheet")
 
-    def __init__(self, run: GameRun, sheet: Sheet, effects: list[Effect]) -> None:
+    def __init__(self, run: GameRun, sheet: Sheet, effects: list[Effect], aimed: list[Effect]) -> None:
         self.rules = run.play.rules
         self.sheet = sheet
         self.name = sheet.name
         self.gathered: dict[Hashable, Any] = {}
         self.effects = effects
-        self.aimed: list[Effect] = []  # those that only count against one foe
-
-    def keep(self, key: Hashable, answer: object) -> None:
-        if len(self.gathered) < _MOST_KEPT:
-            self.gathered[key] = answer
+        self.aimed = aimed  # those that count against some foes only
+        self.has_next = any(key.startswith("next_") for effect in effects for key in effect.keys) if effects else False
 
 
 def remembered(run: GameRun, now: Status, key: Hashable, work_out: Callable[..., T], *details: object) -> T:
-    """`work_out(run, now, *details)`, for `now.gathered.get(key) or ...`. Kept if it rests on this sheet alone."""
+    """`work_out(run, now, *details)`. The status keeps the answer, unless it rests on more than this one sheet."""
+    found: T = now.gathered.get(key, _UNKNOWN)
+    if found is not _UNKNOWN:
+        return found
     reads = run.uncacheable_reads
     found = work_out(run, now, *details)
-    if run.uncacheable_reads == reads:
-        now.keep(key, found)
+    if run.uncacheable_reads == reads and len(now.gathered) < _MOST_KEPT:
+        now.gathered[key] = found
     return found
 
 
-def status(run: GameRun, sheet: Sheet, facing: Sheet | None = None) -> Status:
-    play = run.play
+def status(run: GameRun, sheet: Sheet) -> Status:
+    """What holds for the character, whatever is being done."""
     now: Status | None = sheet.status
-    if now is None or now.rules is not play.rules:
+    return now if now is not None and now.rules is run.play.rules else _renewed(run, sheet)
+
+
+def during(run: GameRun, deed: Deed | None, sheet: Sheet, facing: Sheet | None = None) -> Status:
+    """With the deed's options, and with the effects that count against the one whom it faces."""
+    now: Status | None = sheet.status
+    if now is None or now.rules is not run.play.rules:
         now = _renewed(run, sheet)
-    return _for_this_action(run, now, facing) if now.aimed or play.passing else now
+    if not (now.aimed or (deed and deed.options)):
+        return now
+    added = [effect for effect in now.aimed if _counts_against(effect, facing)]
+    if deed:
+        added += [each for each in deed.options if (deed.actor is sheet) is not bool(each.keys.get("of_target"))]
+    run.fuel -= 3 + len(now.aimed) + len(added) + len(now.effects)
+    return with_effects(run, now, added) if added else now
 
 
-def _for_this_action(run: GameRun, now: Status, facing: Sheet | None) -> Status:
-    sheet, options = now.sheet, run.play.passing
-    added = [effect for effect in now.aimed if effect.keys["foe"] is facing]
-    added += [effect for actor, effect in options if (actor is sheet) is not bool(effect.keys.get("of_target"))]
-    run.fuel -= 3 + len(now.aimed) + len(options) + len(now.effects)
-    return Status(run, sheet, _without_repeats([*now.effects, *added])) if added else now
+def _counts_against(effect: Effect, other: Sheet | None) -> bool:
+    return effect.keys["foe"] is other if "foe" in effect.keys else effect.keys["others_than"] is not other
 
 
-def counted_as(run: GameRun, now: Status, names: list[str]) -> Status:
-    """As if it also had these conditions."""
-    run.spend(10 + len(now.effects))
-    known = dict(_by_field(run, conditions_in_force(run)))
-    added = [found if isinstance(found := known[name], Effect) else _made(run, now.sheet, found) for name in names]
-    return Status(run, now.sheet, _without_repeats([*now.effects, *added]))
+def with_effects(run: GameRun, now: Status, added: list[Effect]) -> Status:
+    return Status(run, now.sheet, _without_repeats([*now.effects, *added]), [])
 
 
-def lasting(run: GameRun, sheet: Sheet) -> Status:
-    """Without the options of the action that is being carried out."""
-    now: Status | None = sheet.status
-    return now if now and now.rules is run.play.rules else _renewed(run, sheet)
+def condition_named(run: GameRun, sheet: Sheet, name: str) -> Effect:
+    found = _by_field(run)[name]
+    return found if isinstance(found, Effect) else _made(run, sheet, found)
 
 
 def _renewed(run: GameRun, sheet: Sheet) -> Status:
@@ -131,64 +112,65 @@ def _played(sheet: Sheet) -> Hashable | None:
     played = []
     for field, value in sheet.values.items():
         if field not in _COUNTERS:
-            if type(value) not in _KEYS:
+            if type(value) not in _HASHABLE:
                 return None
             played.append((field, value))
     return tuple(played)
 
 
 def _gather(run: GameRun, sheet: Sheet) -> Status:
-    conditions, figures, values = conditions_in_force(run), sheet.figures, sheet.values
-    now = Status(run, sheet, [])
-    if run.play.definitions or values or not conditions.keys().isdisjoint(figures) or "wounds" in figures:
-        traits = _traits_on(run, sheet, conditions)
-        effects = conditions_on(run, sheet) + traits
-        # A condition's own entry among the effects only counts its time.
-        effects += [effect for effect in values.get(EFFECTS, ()) if "is_timer" not in effect.keys]
-        run.fuel -= 8 + 2 * len(effects)
-        now.aimed = [effect for effect in effects if "foe" in effect.keys]
-        general = [effect for effect in effects if "foe" not in effect.keys]
-        now.effects = _wounds(run, sheet, effects) + _without_repeats(general)
-    return now
+    figures, values = sheet.figures, sheet.values
+    if not values and "wounds" not in figures and _by_field(run).keys().isdisjoint(figures):
+        return Status(run, sheet, [], [])
+    effects = conditions_on(run, sheet) + _traits_on(run, sheet)
+    # A condition's own entry among the effects only counts its time.
+    effects += [effect for effect in values.get(EFFECTS, ()) if "is_timer" not in effect.keys]
+    run.fuel -= 8 + len(values) // 4 + sum([2 + len(effect.keys) // 4 for effect in effects])
+    general, aimed = list[Effect](), list[Effect]()
+    for effect in effects:
+        (aimed if "foe" in effect.keys or "others_than" in effect.keys else general).append(effect)
+    return Status(run, sheet, _wounds(run, sheet, effects) + _without_repeats(general), aimed)
+
+
+def _turned_on_by(run: GameRun, sheet: Sheet) -> list[tuple[str, Effect | Macro]]:
+    every = _by_field(run)
+    run.fuel -= len(every) // 16
+    return [(name, found) for name, found in every.items() if name in sheet.values or name in sheet.figures]
 
 
 def conditions_on(run: GameRun, sheet: Sheet) -> list[Effect]:
     return [
-        found if isinstance(found, Effect) else _made(run, sheet, found)
-        for name, found in _by_field(run, conditions_in_force(run))
-        if (name in sheet.values or name in sheet.figures)
-        and not _is_trait(found)
-        and fields.raw(run, sheet, name) is True
+        condition_named(run, sheet, name)
+        for name, found in _turned_on_by(run, sheet)
+        if not _is_trait(found) and fields.raw(run, sheet, name) is True
     ]
 
 
-def _traits_on(run: GameRun, sheet: Sheet, conditions: dict[str, Effect | Macro]) -> list[Effect]:
-    present = [
-        (name, found) for name, found in _by_field(run, conditions) if name in sheet.values or name in sheet.figures
-    ]
-    values = [(found, fields.require(run, sheet, name)) for name, found in present if _is_trait(found)]
-    return [
-        _made(run, sheet, cast(Macro, found), value)
-        for found, value in values
-        if isinstance(value, int | Step) and value
-    ]
+def _traits_on(run: GameRun, sheet: Sheet) -> list[Effect]:
+    traits = []
+    for name, found in _turned_on_by(run, sheet):
+        if _is_trait(found) and isinstance(value := fields.require(run, sheet, name), int | Step) and value:
+            traits.append(_made(run, sheet, cast(Macro, found), value))
+    return traits
 
 
 def _is_trait(found: Effect | Macro) -> bool:
     return isinstance(found, Macro) and bool(found.signature.parameters)
 
 
-def _by_field(run: GameRun, conditions: dict[str, Effect | Macro]) -> Iterable[tuple[str, Effect | Macro]]:
+def _by_field(run: GameRun) -> dict[str, Effect | Macro]:
     """What a field of the same name turns on: the conditions and traits, a script's own too."""
-    if not run.play.definitions:
-        return conditions.items()
-    run.fuel -= len(run.play.definitions) // 4
-    own = {
-        key.partition(" ")[2]: macro
-        for key, macro in run.play.definitions.items()
-        if key.startswith("trait ") or (key.startswith("effect ") and not macro.signature.parameters)
-    }
-    return (conditions | own).items()
+    memo = run.play.rules
+    if "by field" not in memo:
+        run.fuel -= len(run.play.definitions) // 4
+        own = {
+            macro.signature.name: macro
+            for macro in run.play.definitions.values()
+            if macro.word == "trait" or (macro.word == "effect" and not macro.signature.parameters)
+        }
+        memo["by field"] = conditions_in_force(run) | own
+    found: dict[str, Effect | Macro] = memo["by field"]
+    return found
 
 
 def is_condition(run: GameRun, name: str) -> bool:
@@ -197,15 +179,9 @@ def is_condition(run: GameRun, name: str) -> bool:
 
 
 def _made(run: GameRun, sheet: Sheet, maker: Macro, *arguments: Value) -> Effect:
-    run.uncacheable_reads += not maker.node.span[0].is_library  # a script's may read its variables
-    before = run.play.values.get("me", ABSENT)
-    run.journal.set(run.play, "me", sheet)
-    try:
-        return cast(
-            Effect, invoke(run, maker, dict(zip(maker.signature.parameters, arguments, strict=False)), maker.node.span)
-        )
-    finally:
-        run.journal.set(run.play, "me", before)
+    run.uncacheable_reads += not maker.is_library  # a script's may read its variables
+    named = dict(zip(maker.signature.parameters, arguments, strict=False))
+    return cast(Effect, run.acting_as(sheet, None, invoke, maker, named, maker.node.span))
 
 
 def _wounds(run: GameRun, sheet: Sheet, effects: list[Effect]) -> list[Effect]:
@@ -215,20 +191,36 @@ def _wounds(run: GameRun, sheet: Sheet, effects: list[Effect]) -> list[Effect]:
     ignored = min(wounds, sum([amount(effect, "wounds_ignored") for effect in effects]))
     penalty = run.play.edition.wound_penalty(wounds - ignored)
     why = f"for {plural(wounds, 'wound')}" + (f", {ignored} ignored" if ignored else "")
-    return [Effect(why, {"rolls": -penalty, "is_wounds": True})] if penalty else []
+    return [Effect(why, {"rolls": -penalty})] if penalty else []
 
 
 def _without_repeats(effects: list[Effect]) -> list[Effect]:
-    """Of two with one name the later counts, and one that another `replaces` does not."""
+    """Of two with one name the later counts, or from different sources the greater. One that is replaced does not."""
     if len(effects) < 2:
         return effects
+    counted: dict[str, Effect] = {}
+    for effect in effects:
+        other = counted.get(effect.title)
+        if not (other and other.keys.get("source") is not effect.keys.get("source") and _size(other) > _size(effect)):
+            counted[effect.title] = effect
     replaced = [effect.keys["replaces"] for effect in effects if "replaces" in effect.keys]
-    return [effect for effect in {effect.title: effect for effect in effects}.values() if effect.name not in replaced]
+    return [effect for effect in counted.values() if not replaced or effect.name not in replaced]
+
+
+def _size(effect: Effect) -> int:
+    return sum(abs(amount(effect, key)) for key in effect.keys if key != "rounds")
 
 
 def amount(effect: Effect, key: str) -> int:
     value = effect.keys.get(key)
     return value if type(value) is int else 0
+
+
+def amount_on(effect: Effect, roll: Tags) -> int:
+    """What the effect's keys add to a roll with these tags."""
+    if effect.keys.get(key_that_spares(roll)):
+        return 0
+    return sum([amount(effect, key) for key in keys_counted_on(roll) if key in effect.keys])
 
 
 def latest(now: Status, key: str) -> Value:
@@ -240,32 +232,31 @@ def latest(now: Status, key: str) -> Value:
     return None
 
 
-def modifiers(run: GameRun, now: Status, use: str, read: tuple[str, ...] = ()) -> tuple[Change, ...]:
-    """What each effect adds to one use. `read` are the fields that the step or figure was added up from."""
-    if not now.effects:
-        return ()
-    changes: tuple[Change, ...] | None = now.gathered.get((use, read))
-    if changes is None:
-        reads, keys, spared = run.uncacheable_reads, USES.get(use, ()), _SPARED_BY.get(use)
-        run.fuel -= 3 + 3 * len(now.effects)
-        found = []
-        for effect in now.effects:
-            own = effect.keys
-            if not (spared and own.get(spared)):
-                total = sum([amount(effect, key) for key in keys if key in own]) + _through_fields(
-                    run, now.sheet, effect, read
-                )
-                found += [(total, effect.title)] if total else []
-        changes = tuple(found)
-        if run.uncacheable_reads == reads:
-            now.gathered[use, read] = changes
-    return changes
+def modifiers(run: GameRun, now: Status, roll: Tags, read: tuple[str, ...] = ()) -> tuple[Change, ...]:
+    """What each effect adds to a roll. `read` are the fields that the step or figure was added up from."""
+    return remembered(run, now, (roll, read), _modifiers, roll, read) if now.effects else ()
+
+
+def figure_modifiers(run: GameRun, now: Status, field: str) -> tuple[Change, ...]:
+    return modifiers(run, now, tags_of_figure(field), (field,))
+
+
+def _modifiers(run: GameRun, now: Status, roll: Tags, read: tuple[str, ...]) -> tuple[Change, ...]:
+    found = []
+    for effect in now.effects:
+        run.fuel -= 4 + len(effect.keys) * len(read) // 4
+        total = amount_on(effect, roll)
+        if read and not effect.keys.get(key_that_spares(roll)):
+            total += _through_fields(run, now.sheet, effect, read)
+        if total:
+            found.append((total, effect.title))
+    return tuple(found)
 
 
 def _through_fields(run: GameRun, sheet: Sheet, effect: Effect, read: tuple[str, ...]) -> int:
     """An effect on `dex` also moves what follows from it, so the fields are read again from a sheet that has it."""
     total = 0
-    for key, value in effect.keys.items() if read else ():
+    for key, value in effect.keys.items():
         if type(value) is not int or key in AMOUNTS:
             continue
         total += value * read.count(key)
@@ -287,13 +278,11 @@ def _figure(run: GameRun, sheet: Sheet, field: str) -> int | None:
 
 def figure_now(run: GameRun, now: Status, field: str) -> int | Absent | None:
     """An armor or a rating with its modifiers. None is never reached, and ABSENT is not known."""
-    if field in now.gathered:
-        return now.gathered[field]  # type: ignore[no-any-return]
-    reads = run.uncacheable_reads
+    return remembered(run, now, field, _figure_now, field)
+
+
+def _figure_now(run: GameRun, now: Status, field: str) -> int | Absent | None:
     value = fields.rating(run, now.sheet, field)
-    found: int | Absent | None = ABSENT if value is ABSENT else None
     if type(value) is int:
-        found = max(0, value + sum([change for change, _ in modifiers(run, now, field, (field,))]))
-    if run.uncacheable_reads == reads:
-        now.gathered[field] = found
-    return found
+        return max(0, value + sum([change for change, _ in figure_modifiers(run, now, field)]))
+    return ABSENT if value is ABSENT else None

@@ -1,1 +1,1 @@
-"""Table talk: names as people say them, how a sentence is carried out, and what Python gives the library."""
+"""Sentences in the game: what names and slots mean, carrying a sentence out, hints and completion."""

@@ -1,97 +1,63 @@
-"""Carries out a sentence that has been understood: for each actor, under its options, and with an answer."""
+"""Carries out a sentence, or a verb that has options: one deed for each actor, and then an answer."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, cast
 
-from edscript.base.errors import Error, Span, excerpt, locate, shorten
+from edscript.base.errors import Error, Span, excerpt
 from edscript.base.journal import ABSENT
-from edscript.base.text import some_of
-from edscript.earthdawn.combat.blows import answer_late
-from edscript.earthdawn.combat.effect_keys import FOR_THE_ROLL, KEYS, OF_ATTACKS
-from edscript.earthdawn.combat.effects import effect_of, put_on
-from edscript.earthdawn.model.run import Boost, Feed, FirstRoll, GameRun
-from edscript.earthdawn.rolls.operands import both, check_used_up, with_faces, with_totals
-from edscript.earthdawn.rolls.rolling import rollable
-from edscript.earthdawn.sheets import fields
-from edscript.earthdawn.sheets.access import default_field
+from edscript.earthdawn.combat.attack import RULE as ATTACK
+from edscript.earthdawn.combat.attack import keep_hits_open
+from edscript.earthdawn.model.deed import Deed, Feed
+from edscript.earthdawn.model.run import GameRun
+from edscript.earthdawn.rolls.blows import let_them_answer
+from edscript.earthdawn.rolls.feeding import check_used_up
+from edscript.earthdawn.rolls.reactions import answer_late, new_progress
 from edscript.earthdawn.sheets.health import state
-from edscript.earthdawn.sheets.modifiers import BLOW, ORDERS, amount
-from edscript.earthdawn.talk.slots import reaction_called
+from edscript.earthdawn.talk.options import NO_OPTIONS, Unread, check_heeded, leave_for_first_roll, take_options
+from edscript.earthdawn.views.changes import changes_text
 from edscript.lang.interp.nodes.calls import invoke
-from edscript.lang.interp.sentences.matching import Action
-from edscript.lang.interp.sentences.speaking import Heard, Understood
-from edscript.lang.values.answers import Record
-from edscript.lang.values.conversions import characters, counting, flat, text_of
-from edscript.lang.values.definitions import Effect, Function, Macro
+from edscript.lang.interp.registry import Verb
+from edscript.lang.values.conversions import characters, flat
 from edscript.lang.values.items import Items, checked_list
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
-from edscript.screen.changes import changes_text
+from edscript.speech.calls import Call, Sentence
+from edscript.speech.english import EVERYONE
+from edscript.speech.rulebook import rule_named, unsaid_arguments
 
-_HELD = ("me", "stands_in", "doing", "passing", "first_roll")  # of the state of play, for one actor's deed
-_OF_A_TARGET = {"defenses", "attacks_on", "replaces", "cannot_act", "rounds"}
-
-
-def act(heard: Heard, head: Understood, options: list[Understood], nested: int) -> Value:
-    run, span = cast(GameRun, heard.run), heard.span
-    play, said_at, printed = run.play, run.said_at, run.printed
-    is_outermost = said_at is None
-    run.said_at = said_at if span[0].is_library else span
-    try:
-        before = _sheets_as_they_are(run, head) if is_outermost and not run.hushed else None
-        who = head.arguments.get("me")
-        if before is not None and play.fight and heard.words[0] in ("everyone", "everybody"):
-            run.warn(Error("name", "In a fight, everyone includes the foes.", "For one side, say `allies`.", span))
-        actors = _actors(run, head, who) if "me" in head.arguments else [None]
-        is_early = is_outermost and before is not None and _is_out_of_turn(run, actors)
-        has_own_feed, done = play.feed is None, list[Value]()
-        unsaid = list[Value]()  # the values that no actor's own line has printed
-
-        def take_turn(number: int) -> None:
-            actor = actors[number]
-            if type(who) is not Items or not (actor and state(run, actor)):
-                feeds = type(who) is not Items or (play.feed is None if has_own_feed else not done)
-                done.append(_deed(heard, head, options, actor, nested, feeds=feeds, is_early=is_early))
-                if done[-1] is not None and done[-1] is not run.just_printed:
-                    unsaid.append(done[-1])
-
-        if heard.is_read or not (run.hushed and actors[1:]):
-            for number in range(len(actors)):
-                take_turn(number)
-        else:
-            run.chance.in_turn(len(actors), take_turn)
-            done.clear()
-        if has_own_feed and play.feed:
-            check_used_up(play.feed)
-            run.journal.set(play, "feed", ABSENT)
-        value = (
-            done[0]
-            if type(who) is not Items
-            else checked_list(run, Items(done))
-            if any(each is not None for each in done)
-            else None
-        )
-        if before is not None:
-            _answer(heard, value, before, has_printed=run.printed > printed)
-            if type(who) is Items and not unsaid:
-                run.just_printed = value
-        return value
-    finally:
-        run.said_at = said_at
+Before = dict[Sheet, dict[str, Any]]
 
 
-def _actors(run: GameRun, head: Understood, who: Value) -> Sequence[Sheet]:
+def act(run: GameRun, sentence: Sentence) -> Value:
+    head, printed = sentence.head, run.printed
+    who = head.said.get("me")
+    before = None if run.hushed or (run.deed and run.deed.role) else _sheets_as_they_are(run, head)
+    actors = _actors(run, who) if "me" in head.wording.pattern.slots else [None]
+    fight = run.play.fight if before is not None else None
+    if fight and sentence.first_word in EVERYONE and not set(fight.foes).isdisjoint(actors):
+        run.warn(Error("name", "In a fight, everyone includes the foes.", "For one side, say `allies`.", head.span))
+    is_early = bool(fight and fight.whose_turn and fight.whose_turn not in actors)
+    if type(who) is Items:
+        value, is_said = _by_each(run, sentence, cast(list[Sheet], actors), is_early=is_early)
+    else:
+        value, is_said = _by_one(run, sentence, actors[0], is_early=is_early), False
+    if before is not None:
+        _answer(run, head.span, value, before, has_printed=run.printed > printed)
+        run.just_printed = value if is_said else run.just_printed
+    return value
+
+
+def _actors(run: GameRun, who: Value) -> Sequence[Sheet | None]:
     fight = run.play.fight
+    if type(who) is Sheet:
+        return [who]
     if who is None:
-        actor = (fight.whose_turn if fight and not run.play.stands_in else None) or run.me
+        actor = (fight.whose_turn if fight and not run.stands_in else None) or run.me
         if actor is None:
             hint = "Begin with a name. In a fight it is whoever's turn it is, and after `use leandra` it is Leandra."
             raise Error("name", "This sentence does not say who does it.", hint)
         return [actor]
-    if type(who) is Sheet:
-        return [who]
     listed = characters(run, who, "A sentence")
     present = set(fight.members) if fight else set()
     run.spend(len(present) // 4)
@@ -99,210 +65,119 @@ def _actors(run: GameRun, head: Understood, who: Value) -> Sequence[Sheet]:
     return [each for each in listed if each in present or not each.original] if present.intersection(listed) else listed
 
 
-def _is_out_of_turn(run: GameRun, actors: Sequence[Sheet | None]) -> bool:
-    fight = run.play.fight
-    return bool(fight and fight.whose_turn and fight.whose_turn not in actors)
+def _by_each(run: GameRun, sentence: Sentence, actors: list[Sheet], *, is_early: bool) -> tuple[Value, bool]:
+    """Those who stand do it in turn, and share the players' dice. Also gives whether each has printed its value."""
+    has_options = sentence.options or sentence.head.wording.says.options
+    feed = run.chance.once(Feed) if has_options and not (run.deed and run.deed.feed) else None
+    done, unsaid = list[Value](), list[Value]()
+
+    def take_turn(number: int) -> None:
+        if not state(run, actors[number]):
+            is_first = not (feed.is_filled if feed else done)
+            done.append(_by_one(run, sentence, actors[number], is_early=is_early, shared=feed, feeds=is_first))
+            if done[-1] is not None and done[-1] is not run.just_printed:
+                unsaid.append(done[-1])
+
+    if sentence.is_read or not (run.hushed and actors[1:]):
+        for number in range(len(actors)):
+            take_turn(number)
+    else:
+        run.chance.in_turn(len(actors), take_turn)
+        done.clear()
+    if feed:
+        check_used_up(feed)
+    return checked_list(run, Items(done)) if any(each is not None for each in done) else None, not unsaid
 
 
-def _sheets_as_they_are(run: GameRun, head: Understood) -> dict[Sheet, dict[str, Any]]:
-    """Of those whom the sentence names."""
-    named = [each for value in head.arguments.values() for each in flat(run, value) if type(each) is Sheet]
-    fight = run.play.fight
-    for sheet in named if fight else ():
-        if (
-            fight
-            and sheet not in fight.members
-            and (copies := [each.name for each in fight.members if each.original is sheet])
-        ):
-            message = f"{sheet.name} is not in the fight: it is what {some_of(copies, 4)} are copies of."
-            run.warn(Error("name", message, f"Did you mean `{copies[0].lower()}`?", run.said_at))
+def _by_one(
+    run: GameRun,
+    sentence: Sentence,
+    actor: Sheet | None,
+    *,
+    is_early: bool,
+    shared: Feed | None = None,
+    feeds: bool = True,
+) -> Value:
+    head, outer = sentence.head, run.deed
+    run.spend(15)
+    # A sentence inside the same actor's own goes on with that one's options and its first roll.
+    goes_on = bool(outer and outer.progress) and actor in (None, run.play.me)
+    deed = Deed(head.span, outer) if goes_on or not outer else outer.by_another(actor)
+    if deed.actor is not (actor or run.me):
+        deed.actor, deed.options, deed.keys = actor or run.me, (), {}
+    deed.span, deed.place = head.span, deed.place if head.span[0].is_library else head.span
+    deed.role = "reaction" if head.rule.word == "reaction" else deed.role or "action"
+    deed.rule, deed.is_spoken, deed.feed = head.rule.signature.name, True, shared or deed.feed
+    if not goes_on:
+        deed.progress = new_progress(run, is_out_of_turn=is_early)
+
+    def carry_out(run: GameRun) -> Value:
+        arguments, implied = head.complete(run)
+        said = take_options(run, deed, [*implied, *sentence.options], feeds=feeds)
+        leave_for_first_roll(run, deed)
+
+        def perform(**more: Value) -> Value:
+            return invoke(run, head.rule, arguments | more, head.span, sentence.nested)
+
+        is_late = actor and head.rule.word == "reaction"
+        value = answer_late(run, deed, cast(Sheet, actor), lambda blow: perform(blow=blow)) if is_late else perform()
+        return _finish(run, deed, said, value, goes_on=goes_on)
+
+    return run.acting_as(actor, deed, carry_out)
+
+
+def act_on_verb(run: GameRun, verb: Verb, deed: Deed, options: list[Call]) -> Value:
+    """Its actor is whoever's step it rolls. Where nobody's is, the options get a holder without a sheet."""
+    doer = deed.doer and run.in_play(deed.doer) if type(deed.subject) is Sheet else deed.doer
+    goes_on = bool(deed.progress) and doer in (None, deed.actor)
+    if not goes_on:
+        deed.actor, deed.options, deed.progress = doer or run.me or Sheet("", {}), (), new_progress(run)
+    deed.is_spoken = True
+
+    def carry_out(run: GameRun) -> Value:
+        said = take_options(run, deed, options)
+        # Only the library's rule knows what a named weapon does.
+        is_armed = (
+            said.names and verb is run.registry.verbs[ATTACK] and type(deed.subject) is Sheet and deed.using is ABSENT
+        )
+        if is_armed or "flat" not in verb.clauses:
+            leave_for_first_roll(run, deed)
+        if is_armed and (rule := rule_named(run, ATTACK)):
+            deed.rule, deed.role = ATTACK, deed.role or "action"
+            value = invoke(run, rule, unsaid_arguments(rule) | {"foe": cast(Value, deed.vs)}, deed.span)
+        else:
+            value = verb.perform(run, deed)
+        return _finish(run, deed, said, value, goes_on=goes_on)
+
+    return run.acting_as(doer, deed, carry_out)
+
+
+def _finish(run: GameRun, deed: Deed, said: Unread, value: Value, *, goes_on: bool) -> Value:
+    if said is not NO_OPTIONS:
+        check_heeded(run, deed, said, value, goes_on=goes_on)
+    if deed.progress and deed.progress.struck and deed.rule == ATTACK:
+        keep_hits_open(run, deed.progress)
+    if deed.progress and deed.progress.hits and not goes_on:
+        let_them_answer(run, deed, deed.progress.hits)
+    if deed.feed and deed.owns_its_feed:
+        check_used_up(deed.feed)
+    return value
+
+
+def _sheets_as_they_are(run: GameRun, head: Call) -> Before:
+    """Of those whom the sentence names, and of whoever may be its actor."""
+    named = [each for value in head.said.values() for each in flat(run, value) if type(each) is Sheet]
     run.spend(sum(2 + len(sheet.values) // 8 for sheet in named))
+    fight = run.play.fight
     return {sheet: {**sheet.values} for sheet in (*named, fight and fight.whose_turn, run.me) if sheet}
 
 
-def _answer(heard: Heard, value: Value, before: dict[Sheet, dict[str, Any]], *, has_printed: bool) -> None:
+def _answer(run: GameRun, span: Span, value: Value, before: Before, *, has_printed: bool) -> None:
     """Every sentence answers. One that has printed nothing says what it changed."""
-    run = cast(GameRun, heard.run)
-    if has_printed and (
-        type(value) is Result or (type(value) is Items and all(type(each) is Result or each is None for each in value))
-    ):
+    parts = value if type(value) is Items else [value]
+    if has_printed and value is not None and all(each is None or type(each) is Result for each in parts):
         run.just_printed = value
     elif not has_printed and value is None:
-        changes = {
-            (sheet, field): was.get(field, ABSENT) for sheet, was in before.items() for field in (*was, *sheet.values)
-        }
-        run.tell("action", changes_text(run, changes) or f"Done: {excerpt(heard.span)}.")
-
-
-def set_play(run: GameRun, **values: object) -> dict[str, object]:
-    """Gives what they were, to set them back with."""
-    held = run.play.values
-    before = {key: held.get(key, ABSENT) for key, value in values.items() if held.get(key, ABSENT) is not value}
-    for key in before:
-        run.journal.set(run.play, key, values[key])
-    return before
-
-
-def _deed(
-    heard: Heard,
-    head: Understood,
-    options: list[Understood],
-    actor: Sheet | None,
-    nested: int,
-    *,
-    feeds: bool,
-    is_early: bool,
-) -> Value:
-    run, action = cast(GameRun, heard.run), head.action
-    play = run.play
-    outer = {key: play.values.get(key, ABSENT) for key in _HELD}
-    goes_on = bool(play.doing) and actor in (None, play.me)  # a sentence inside the same actor's own
-    swings, passing = run.swings, play.passing
-    run.spend(15)
-    try:
-        set_play(run, doing="reaction" if action.word == "reaction" else play.doing or "action")
-        if actor:
-            set_play(run, me=actor, stands_in=True)
-        if outer["doing"] is ABSENT:
-            run.keys_asked = frozenset()
-        if not goes_on:
-            set_play(run, passing=ABSENT, first_roll=ABSENT if run.hushed else FirstRoll(is_early=is_early))
-        for option in options:
-            _take_option(heard, option, nested, feeds=feeds)
-        arguments = {name: value for name, value in head.arguments.items() if name != "me"}
-        if action.word == "reaction" and actor:
-            value = answer_late(
-                run, actor, lambda blow: perform(run, action, arguments | {"blow": blow}, heard.span, nested)
-            )
-        else:
-            value = perform(run, action, arguments, heard.span, nested)
-        if options:
-            taken = [effect for _, effect in play.passing[len(passing) * goes_on :]]
-            _check_heeded(run, taken, goes_on=goes_on)
-            if not (run.hushed or heard.span[0].is_library or play.doing == "reaction"):
-                _warn_of_unread(run, taken, value, has_attacked=run.swings > swings)
-        if play.landing and outer["doing"] is ABSENT:
-            _land(run)
-        return value
-    finally:
-        if goes_on:
-            del outer["first_roll"]  # it may have been used up
-            if passing:  # and so may a weapon that was named
-                outer["passing"] = play.passing[: len(passing)]
-        set_play(run, **outer)
-
-
-def _land(run: GameRun) -> None:
-    blows = run.play.landing
-    set_play(run, landing=ABSENT)
-    for blow in blows:
-        target = cast(Sheet, blow.fields["target"])
-        run.journal.set(target, BLOW, blow)
-        if blows[1:] and ORDERS in target.values:  # a lone target has had its chance before the blow
-            answer_late(run, target, partial(by_standing_order, run, target), is_ordered=True)
-
-
-def perform(run: GameRun, action: Action, arguments: dict[str, Value], span: Span, nested: int) -> Value:
-    if isinstance(action.target, Function):
-        return action.target.call(run, **arguments)
-    return invoke(run, action.target, arguments, span, nested)
-
-
-def _take_option(heard: Heard, option: Understood, nested: int, *, feeds: bool) -> None:
-    """Some of its keys are for the first roll or the players' dice. The rest make it an effect for this action."""
-    run, span = cast(GameRun, heard.run), heard.span_of(option.places)
-    made = cast(Effect, perform(run, option.action, {**option.arguments}, span, nested))
-    effect = made._replace(title=made.title or shorten(excerpt(span).lower().removeprefix("with "), 40))
-    keys, first = (
-        {key: value for key, value in effect.keys.items() if value is not None},
-        run.play.first_roll or FirstRoll(),
-    )
-    try:
-        if "condition" in keys:
-            effect = _as_option(run, effect)
-        if keys.get("after_a_total") and not (run.play.feed and run.play.feed.totals):
-            hint = "Give the attack's total first, as in `given 14, damage 9`. For damage alone, say `hit ork for 9`."
-            raise Error("value", "The damage's total can only follow the attack's.", hint)
-        if feeds and not keys.keys().isdisjoint(("given", "rolled")):
-            feed = with_faces(run, run.play.feed, keys["rolled"]) if "rolled" in keys else run.play.feed or Feed()
-            given = with_totals(run, None, keys["given"]).totals if "given" in keys else ()
-            # The library's own totals come before what is left of the player's.
-            totals = given + feed.totals if span[0].is_library else feed.totals + given
-            set_play(run, feed=feed._replace(totals=totals))
-        extras = [counting(keys["karma"], "`with ... karma`")] if "karma" in keys else []
-        boost = Boost(
-            (*extras, *([rollable(keys["extra"], "with")] if "extra" in keys else [])), amount(effect, "flat")
-        )
-        label = text_of(run, keys["label"]) if "label" in keys else first.label
-    except Error as error:
-        locate(error, span)
-        raise
-    first = first._replace(
-        boost=both(run, first.boost, boost), steps=first.steps + amount(effect, "steps"), label=label
-    )
-    set_play(run, first_roll=first)
-    if keys.keys() - FOR_THE_ROLL or effect.maker:
-        set_play(run, passing=(*run.play.passing, (run.play.me, effect)))
-
-
-def _as_option(run: GameRun, option: Effect) -> Effect:
-    """A condition, said of the actor or of its target. In a fight, a stance holds for the round."""
-    effect = effect_of(run, option.keys["condition"])
-    actor, of_target, ends = run.play.me, option.keys.get("of_target"), effect.keys.get("ends")
-    if ends and actor and run.play.fight and not of_target:
-        put_on(run, actor, effect, None)
-    elif type(ends) is str and actor and not of_target and fields.raw(run, actor, ends) is True:
-        message = f"{fields.title(actor)} cannot be both {effect.title} and {ends}, so only {effect.title} counts here."
-        run.warn(Error("value", message, None, run.said_at))
-    return effect._replace(keys={"replaces": ends} | effect.keys | {"of_target": of_target})
-
-
-def _warn_of_unread(run: GameRun, options: list[Effect], value: Value, *, has_attacked: bool) -> None:
-    has_failed = isinstance(value, Result) and value.success is False  # then what would have read it did not run
-    for effect in options:
-        keys = {key for key, each in effect.keys.items() if each is not None}
-        if keys == {"damage_karma"} and (has_failed or keys <= run.keys_asked):
-            continue  # a spell's damage takes it too
-        if not has_attacked and not keys.isdisjoint(OF_ATTACKS):
-            message = f"`{effect.title}` only counts in an attack, and there was none."
-            run.warn(Error("value", message, None, run.said_at))
-        elif keys and keys <= _OF_A_TARGET and not effect.keys.get("of_target") and has_attacked:
-            message = f"`{effect.title}` is said of the attacker, and does nothing to the attack."
-            run.warn(Error("value", message, f"For the target, say `target {effect.title}`.", run.said_at))
-        elif keys and not (has_failed or effect.maker or any(_is_read(run, key) for key in keys)):
-            run.warn(Error("value", f"`{effect.title}` does nothing in this sentence.", None, run.said_at))
-
-
-def _is_read(run: GameRun, key: str) -> bool:
-    if key in KEYS or key in run.keys_asked:
-        return True
-    return run.play.me is not None and default_field(run, run.play.me, key) is not ABSENT
-
-
-def _check_heeded(run: GameRun, options: list[Effect], *, goes_on: bool) -> None:
-    """Nothing that was said may be dropped in silence."""
-    for effect in options:
-        if "named" in effect.keys:
-            hint = "A weapon or a natural attack goes with `attacks`. `help options` lists what else can follow."
-            raise Error("name", f"`with {shorten(str(effect.keys['named']))}` means nothing in this sentence.", hint)
-    first = run.play.first_roll
-    if first and not goes_on and (first.boost.extras or first.boost.flat or first.steps):
-        raise Error("value", "This sentence makes no roll that dice, karma or steps could go to.", "Leave them out.")
-
-
-def by_standing_order(run: GameRun, actor: Sheet, blow: Record) -> Value:
-    """The answer of the first of its reactions that rolls, or None."""
-    outer = {key: run.play.values.get(key, ABSENT) for key in _HELD}
-    try:
-        first = ABSENT if run.hushed else FirstRoll()
-        set_play(run, me=actor, stands_in=True, doing="reaction", passing=ABSENT, first_roll=first)
-        for words in actor.values[ORDERS]:
-            action = reaction_called(run, words)
-            if action and isinstance(action.target, Macro):
-                arguments: dict[str, Value] = {name: None for name in action.pattern.slots if name != "me"}
-                answer = invoke(run, action.target, arguments | {"blow": blow}, run.said_at or action.target.node.span)
-                if answer is not None and answer is not False:
-                    return answer
-        return None
-    finally:
-        set_play(run, **outer)
+        slots = ((sheet, field) for sheet, was in before.items() for field in (*was, *sheet.values))
+        changes = {(sheet, field): before[sheet].get(field, ABSENT) for sheet, field in slots}
+        run.tell("action", changes_text(run, changes) or f"Done: {excerpt(span)}.")

@@ -1,60 +1,153 @@
-"""Names as people say them: `ork 2`, `ork2`, `melee weapons`, `pip's awareness`, `3 orks`."""
+"""Names as people say them: `ork 2`, `ork2`, `the second ork`, `melee weapons`, `pip's awareness`."""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import cast
+from typing import Literal, cast
 
-from edscript.base.errors import Error, locate
+from edscript.base.errors import Error, Span, locate
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import some_of, to_name
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access, fields
+from edscript.earthdawn.sheets.effects import held
 from edscript.earthdawn.sheets.health import state
+from edscript.earthdawn.sheets.modifiers import is_condition
 from edscript.earthdawn.terms.fields import MISTAKEN_FOR, canonical
-from edscript.lang.interp.nodes.names import holder, value_in
-from edscript.lang.interp.sentences.patterns import ARTICLES
-from edscript.lang.interp.sentences.speaking import Heard
+from edscript.lang.interp.nodes.names import on_a_sheet, value_in
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import flat
-from edscript.lang.values.definitions import Scope
+from edscript.lang.values.definitions import Scope, holder
 from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.sheet import Sheet
+from edscript.speech.english import ARTICLES, EVERYONE, ORDINALS, POSSESSIVE, SELVES, plural_of
+from edscript.speech.hearing import Hearing
 
 SIDES = {"allies": "allies", "party": "allies", "heroes": "allies", "foes": "foes", "enemies": "foes"}
-SIDES |= dict.fromkeys(("everyone", "everybody", "all"), "members")
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_SELVES = ("himself", "herself", "itself", "themselves", "self")
+SIDES |= dict.fromkeys((*EVERYONE, "all"), "members")
 _LONGEST = 12  # words
-_PLURALS = (("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("ies", "y"), ("men", "man"), ("ice", "ouse"), ("", ""))
+
+Wanted = Literal["", "character", "number", "dice", "text", "time", "effect", "spell"]
 
 
-def words_at(heard: Heard, places: Sequence[int]) -> list[str] | None:
-    """The pieces as words, if each is a word or a whole number as it was typed."""
-    words = []
-    for at in places:
-        word, piece = heard.words[at], heard.pieces[at]
-        if word is None and not (type(piece) is tree.Constant and type(piece.value) is int):
-            return None
-        words.append(word or str(heard.values[at]))
-    return words
+class Names:
+    """All that reading a sentence asks about names, answered from a run. `check` answers from the script's text.
+
+    `wanted` is what the slot could use. A run has the value and ignores it, and `check` makes a stand-in of that kind.
+    """
+
+    has_guessed = False
+
+    def __init__(self, run: GameRun, scope: Scope, span: Span) -> None:
+        self.run = run
+        self.scope = scope
+        self.is_library = span[0].is_library  # Its words must not be taken for a character of the user's.
+
+    def value(self, hearing: Hearing, at: int, wanted: Wanted) -> Value | Absent:
+        """Of a piece that is no word."""
+        return hearing.values[at]
+
+    def variable(self, name: str, wanted: Wanted) -> Value | Absent:
+        if at := holder(self.scope, name):
+            return value_in(at, name)
+        if name == "me":
+            return self.run.me or ABSENT
+        bound = self.run.host.stored(name) if self.run.host else None
+        return bound if isinstance(bound, Sheet | Items) else ABSENT
+
+    def characters(self) -> list[Sheet]:
+        return known_characters(self.run, self.scope)
+
+    def called(self, words: list[str]) -> Sheet | Items | Absent:
+        """Who goes by these words though no variable does: a title, a copy such as `ork 2`, or a side of the fight."""
+        return _by_title(self, words) or _several(self, "_".join(words))
+
+    def field(self, sheet: Sheet, field: str, wanted: Wanted, *, is_possessive: bool) -> Value | Absent:
+        run = self.run
+        value = access.read_field(run, sheet, field)
+        if value is ABSENT:
+            value = access.default_field(run, sheet, field)
+        if value is ABSENT and field in MISTAKEN_FOR:
+            value = access.read_field(run, sheet, MISTAKEN_FOR[field])
+        return value
+
+    def own_field(self, name: str, wanted: Wanted) -> Value | Absent:
+        """Of the character in use, or among the host's bindings."""
+        run, field = self.run, canonical(name)
+        value = on_a_sheet(run, name, field)
+        if value is ABSENT and run.me and not is_condition(run, name):
+            return access.default_field(run, run.me, field)
+        return value
+
+    def is_an_effect_in_play(self, name: str) -> bool:
+        effects = [effect for sheet in self.run.play.affected for effect in held(sheet)]
+        self.run.spend(len(effects))
+        return any(effect.name == name for effect in effects)
 
 
 def known_characters(run: GameRun, scope: Scope | None) -> list[Sheet]:
     """Those in the fight, and all that a name or a list holds."""
     found = [*run.play.fight.members] if run.play.fight else []
-    held: list[object] = [*run.host.figures.values(), run.play.me] if run.host else [run.play.me]
+    values: list[object] = [*run.host.figures.values(), run.play.me] if run.host else [run.play.me]
     while scope is not None and scope.born:
-        held += scope.values.values()
+        values += scope.values.values()
         scope = scope.parent
-    run.spend(2 + len(held) // 4 + len(found) // 4)
-    for value in held:
+    run.spend(2 + len(values) // 4 + len(found) // 4)
+    for value in values:
         if type(value) is Sheet:
             found.append(value)
         elif type(value) is Items:
             found += [each for each in flat(run, value) if type(each) is Sheet]
     return [*dict.fromkeys(found)]
+
+
+def spoken_names(names: Names) -> list[str]:
+    """Each character as a sentence would name it. Those in the fight come first."""
+    sheets = names.characters()[:200]
+    said = (each.key if not each.original and holder(names.scope, each.key) else each.name.lower() for each in sheets)
+    return [name for name in dict.fromkeys(said) if re.fullmatch(r"[^\W\d][\w ]{0,80}", name)]
+
+
+def words_at(hearing: Hearing, places: Sequence[int]) -> list[str] | None:
+    """The pieces as words, if each is a word or a whole number as it was typed."""
+    words = []
+    for at in places:
+        word, piece = hearing.words[at], hearing.pieces[at]
+        if word is None and not (type(piece) is tree.Constant and type(piece.value) is int):
+            return None
+        words.append(word or str(cast(tree.Constant, piece).value))
+    return words
+
+
+def someone(hearing: Hearing, words: list[str]) -> Value | Absent:
+    """A variable, a character by its title, or a side of the fight."""
+    names: Names = hearing.names
+    name = "_".join(words)
+    value = names.variable(name, "character")
+    if value is not ABSENT or names.is_library or len(words) > _LONGEST or POSSESSIVE in words:
+        return value
+    if name == "i" == hearing.words[0] and hearing.words[1:]:
+        return names.variable("me", "character")
+    if name in SELVES:
+        return _the_actor(hearing, name)
+    if words[0] in ORDINALS and words[1:]:
+        words = [*words[1:], str(ORDINALS.index(words[0]) + 1)]
+    value = names.called(words)
+    if value is not ABSENT or not words[1:]:
+        return value
+    if words[0] == "remaining":
+        return _remaining(names.run, someone(hearing, words[1:]))
+    return someone(hearing, words[1:]) if words[0] in ARTICLES else ABSENT
+
+
+def _the_actor(hearing: Hearing, pronoun: str) -> Value | Absent:
+    for width in (3, 2, 1):
+        words = words_at(hearing, range(min(width, len(hearing.words))))
+        if words and pronoun not in words and (actor := someone(hearing, words)) is not ABSENT:
+            return actor
+    names: Names = hearing.names
+    return names.variable("me", "character")
 
 
 @lru_cache(maxsize=2048)
@@ -66,134 +159,79 @@ def _spellings(title: str, key: str, is_copy: bool) -> tuple[frozenset[str], fro
     return frozenset(name + number for name in full), frozenset(word + number for word in words[:1] + words[-1:])
 
 
-def _by_title(heard: Heard, run: GameRun, words: list[str]) -> Sheet | None:
-    wanted, fight = "".join(words).replace("_", ""), run.play.fight
-    for among, is_short in ((fight.members if fight else (), False), (None, False), (None, True)):
-        sheets = known_characters(run, heard.scope) if among is None else among
+def _by_title(names: Names, words: list[str]) -> Sheet | None:
+    """A full name comes before a short one, and who is in the fight before who is not."""
+    run, wanted = names.run, "".join(words).replace("_", "")
+    fighters = run.play.fight.members if run.play.fight else ()
+
+    def called_so(sheets: Sequence[Sheet], *, is_short: bool) -> list[Sheet]:
         run.spend(len(sheets))
-        found = [each for each in sheets if wanted in _spellings(each.name, each.key, bool(each.original))[is_short]]
-        found = [each for each in found if fight and each in fight.members] or found
-        if found[1:]:
-            message = (
-                f"`{' '.join(words)}` could be {len(found)} characters: {some_of([each.name for each in found], 4)}."
-            )
-            raise Error("name", message, "Pick one from its list, as in `(orks[2])`, or give it another `.name`.")
-        if found:
-            return found[0]
-    return None
+        return [
+            each for each in sheets if wanted in _spellings(each.name[:200], each.key, bool(each.original))[is_short]
+        ]
+
+    found = called_so(fighters, is_short=False)
+    if not found:
+        everyone = names.characters()
+        found = called_so(everyone, is_short=False) or called_so(fighters, is_short=True)
+        found = found or called_so(everyone, is_short=True)
+    if found[1:]:
+        message = f"`{' '.join(words)}` could be {len(found)} characters: {some_of([each.name for each in found], 4)}."
+        raise Error("name", message, "Pick one from its list, as in `(orks[2])`, or give it another `.name`.")
+    return found[0] if found else None
 
 
-def variable(heard: Heard, words: list[str]) -> Value | Absent:
-    run, name = heard.run, "_".join(words)
-    if at := holder(heard.scope, name):
-        return value_in(at, name)
-    if name == "me" or (name == "i" == heard.words[0] and heard.words[1:]):
-        return run.me or ABSENT
-    bound = run.host.stored(name) if run.host else None
-    return bound if isinstance(bound, Sheet | Items) else ABSENT
-
-
-def _copies_called(run: GameRun, name: str) -> list[Sheet]:
-    """`ash hounds`, or `hounds` if there is only one kind in the fight."""
-    copies = [each for each in run.play.fight.members if each.original] if run.play.fight else []
+def _several(names: Names, name: str) -> Items | Absent:
+    """A side of the fight, `ash hounds`, or `hounds` if there is only one kind in the fight."""
+    fight = names.run.play.fight
+    if not fight:
+        party = names.variable("party", "character") if name in EVERYONE else None
+        return party if type(party) is Items else ABSENT
+    if name in SIDES:
+        return Items(getattr(fight, SIDES[name]))
+    copies = [each for each in fight.members if each.original]
     if in_full := [each for each in copies if name == plural_of(each.key)]:
-        return in_full
+        return Items(in_full)
     short = [each for each in copies if name == plural_of(each.key.rpartition("_")[2])]
-    return short if len({each.original for each in short}) == 1 else []
+    return Items(short) if len({each.original for each in short}) == 1 else ABSENT
 
 
-def _is_still_there(run: GameRun, sheet: Sheet) -> bool:
-    fight = run.play.fight
-    run.spend(1 + len(fight.members) // 20 if fight else 1)
-    return not state(run, sheet) and (not fight or sheet in fight.members)
+def _remaining(run: GameRun, group: Value | Absent) -> Items | Absent:
+    if not isinstance(group, Items | Sheet):
+        return ABSENT
+    fight, named = run.play.fight, [each for each in flat(run, group) if type(each) is Sheet]
+    present = set(fight.members if fight else named)
+    run.spend(len(present))
+    if fight and type(group) is Sheet:
+        named = fight.copies_of(group) or named
+    return Items([each for each in named if each in present and not state(run, each)])
 
 
-def someone(heard: Heard, words: list[str]) -> Value | Absent:
-    """A variable, a character by its title, or a side of the fight."""
-    run, name = cast(GameRun, heard.run), "_".join(words)
-    if (value := variable(heard, words)) is not ABSENT or len(words) > _LONGEST or "'s" in words:
-        return value
-    if name in _SELVES:
-        actors = (
-            someone(heard, said)
-            for end in (3, 2, 1)
-            if (said := words_at(heard, range(min(end, len(heard.words))))) and name not in said
-        )
-        return next((actor for actor in actors if actor is not ABSENT), run.me or ABSENT)
-    if words[0] in _ORDINALS and words[1:]:
-        words = [*words[1:], str(_ORDINALS.index(words[0]) + 1)]
-    if sheet := _by_title(heard, run, words):
-        return sheet
-    if words[0] == "remaining" and words[1:] and type(group := someone(heard, words[1:])) is Items:
-        return Items(each for each in flat(run, group) if type(each) is Sheet and _is_still_there(run, each))
-    if (
-        name in ("everyone", "everybody")
-        and not run.play.fight
-        and isinstance(party := run.top.values.get("party"), Items)
-    ):
-        return party
-    if name in SIDES and run.play.fight:
-        return Items(getattr(run.play.fight, SIDES[name]))
-    if copies := _copies_called(run, name):
-        return Items(copies)
-    return someone(heard, words[1:]) if words[0] in ARTICLES and words[1:] else ABSENT
-
-
-def field_said(run: GameRun, sheet: Sheet, words: Sequence[str]) -> Value | Absent:
-    field = canonical("_".join(words))
-    value = access.read_field(run, sheet, field)
-    if value is ABSENT and (value := access.default_field(run, sheet, field)) is ABSENT and field in MISTAKEN_FOR:
-        return access.read_field(run, sheet, MISTAKEN_FOR[field])
-    return value
-
-
-def someones_field(heard: Heard, words: list[str]) -> Value | Absent:
+def someones_field(hearing: Hearing, words: list[str], wanted: Wanted) -> Value | Absent:
     """`pip's awareness`, or `pip melee weapons`."""
-    run = cast(GameRun, heard.run)
+    names: Names = hearing.names
     for cut in range(min(len(words) - 1, _LONGEST), 0, -1):
-        field = words[cut + (words[cut] == "'s") :]
-        if (
-            field
-            and "'s" not in field
-            and not field[0].isdigit()
-            and type(owner := someone(heard, words[:cut])) is Sheet
-        ):
-            value = field_said(run, owner, field)
-            if value is ABSENT and words[cut] == "'s" and len(field) == 1:
-                raise locate(fields.missing(run, owner, field[0]), heard.span)
+        is_possessive = words[cut] == POSSESSIVE
+        field = words[cut + is_possessive :]
+        if not field or POSSESSIVE in field or field[0].isdigit():
+            continue
+        if type(owner := someone(hearing, words[:cut])) is Sheet:
+            owner = only_copy_of(names.run, owner)
+            value = names.field(owner, canonical("_".join(field)), wanted, is_possessive=is_possessive)
+            if value is ABSENT and is_possessive and len(field) == 1:
+                raise locate(fields.missing(names.run, owner, field[0]), hearing.span)
             if value is not ABSENT:
                 return value
     return ABSENT
 
 
-def meant_in_the_fight(heard: Heard, sheet: Sheet, places: Sequence[int]) -> Sheet:
-    """`ork`, where only its copies are fighting, is the one that stands. With several, it is likely a slip."""
-    run = cast(GameRun, heard.run)
+def only_copy_of(run: GameRun, sheet: Sheet) -> Sheet:
+    """A template's only copy in the fight, or the only one that still stands. Any other sheet is itself."""
     fight = run.play.fight
-    if not fight or sheet.original or heard.words[places[-1]] != sheet.key or sheet in fight.members:
+    if fight is None or sheet.original:
         return sheet
-    copies = [each for each in fight.members if each.original is sheet]
-    standing = [each for each in copies if not state(run, each)]
-    return standing[0] if len(standing) == 1 else copies[0] if len(copies) == 1 else sheet
-
-
-@lru_cache(maxsize=256)
-def plural_of(name: str) -> str:
-    for ending, plural_ending in (
-        ("wolf", "wolves"),
-        ("elf", "elves"),
-        ("ief", "ieves"),
-        ("dwarf", "dwarves"),
-        ("human", "humans"),
-        ("shaman", "shamans"),
-        ("man", "men"),
-    ):
-        if name.endswith(ending):
-            return name.removesuffix(ending) + plural_ending
-    if re.search("[^aeiou]y$", name):
-        return name[:-1] + "ies"
-    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
-
-
-def singulars_of(name: str) -> list[str]:
-    return [name.removesuffix(ending) + single for ending, single in _PLURALS if name.endswith(ending)]
+    run.spend(1 + len(fight.members) // 8)
+    copies = [] if fight.has(sheet) else fight.copies_of(sheet)
+    run.spend(len(copies))
+    meant = [each for each in copies if not state(run, each)] if copies[1:] else copies
+    return meant[0] if len(meant) == 1 else sheet

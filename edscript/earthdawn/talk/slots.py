@@ -1,33 +1,20 @@
 """What can stand in a pattern's slot, by the slot's type. A reader gives ABSENT for words of another type."""
 
-from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import partial
 from itertools import groupby, pairwise
-from typing import cast
+from typing import Literal, cast
 
 from edscript.base.errors import Error
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import to_name
 from edscript.dice.notation import Dice
-from edscript.earthdawn.combat.effects import UNITS, held
 from edscript.earthdawn.library.reading import conditions_in_force
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.sheets import access
+from edscript.earthdawn.sheets.effects import UNITS
 from edscript.earthdawn.sheets.modifiers import is_condition
-from edscript.earthdawn.talk.names import (
-    meant_in_the_fight,
-    plural_of,
-    singulars_of,
-    someone,
-    someones_field,
-    variable,
-    words_at,
-)
-from edscript.earthdawn.terms.fields import canonical
-from edscript.lang.interp.nodes.names import defined, definition, on_a_sheet
-from edscript.lang.interp.sentences.matching import Action, phrasebook
-from edscript.lang.interp.sentences.patterns import ARTICLES, shape
-from edscript.lang.interp.sentences.speaking import Heard
+from edscript.earthdawn.talk.names import SIDES, Names, Wanted, only_copy_of, someone, someones_field, words_at
+from edscript.lang.interp.nodes.names import defined, definition
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.build import SIGN_CHARACTERS
 from edscript.lang.values.answers import Record
@@ -40,10 +27,11 @@ from edscript.lang.values.levels import LEVELS
 from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
 from edscript.lang.values.steps import Owned, Step
+from edscript.speech.english import ARTICLES, COUNTS, JOINTS, plural_of, singulars_of
+from edscript.speech.hearing import Hearing, SlotType
+from edscript.speech.matching import Places
+from edscript.speech.rulebook import rulebook
 
-Places = Sequence[int]
-
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 OTHER_CONDITION_WORDS = {
     **dict.fromkeys(("prone", "down", "knocked_over", "knocked_prone", "knockeddown"), "knocked_down"),
     "blinded": "blind",
@@ -51,283 +39,315 @@ OTHER_CONDITION_WORDS = {
     "defensively": "defensive",
 }
 STATES = ("dead", "alive", "unconscious", "conscious", "standing", "hurt")
-_ROUNDS = {"round": 1, "this round": 1, "next round": 2}  # `until the end of the next round`
+_ROUNDS = {"round": 1, "this round": 1, "next round": 2}  # as in `until the end of the next round`
 _UNITS = {"round": 0, "turn": 0, "second": 1, "min": 60, "week": 604_800, **UNITS}
+_CONSTANTS: dict[str, Value] = {"true": True, "false": False, "none": None, **LEVELS}
+
+Namer = Callable[[Hearing, list[str], Wanted], Value | Absent]
 
 
-def _run(heard: Heard) -> GameRun:
-    return cast(GameRun, heard.run)
+def _names(hearing: Hearing) -> Names:
+    return cast(Names, hearing.names)
 
 
-def _is_signed(heard: Heard, at: int) -> bool:
-    source, start, _ = heard.pieces[at].span
+def _is_signed(hearing: Hearing, at: int) -> bool:
+    source, start, _ = hearing.pieces[at].span
     return source.text[start] in SIGN_CHARACTERS
 
 
-def _parted(heard: Heard, places: Places) -> list[list[int]]:
-    """At each comma and `and`."""
-    if not places:
+def _parted(hearing: Hearing, places: Places) -> list[Places]:
+    """At each comma and `and`. Nothing, if it ends in one."""
+    if not places or hearing.words[places[-1]] in JOINTS:
         return []
-    runs = groupby(places, lambda at: heard.words[at] in (",", "and"))
-    return [[*part] for is_joint, part in runs if not is_joint] if heard.words[places[-1]] not in (",", "and") else []
+    return [tuple(part) for is_joint, part in groupby(places, lambda at: hearing.words[at] in JOINTS) if not is_joint]
 
 
-def _stated(heard: Heard, places: Places, name_it: Callable[[Heard, list[str]], Value | Absent]) -> Value | Absent:
+def _stated(hearing: Hearing, places: Places, name_it: Namer, wanted: Wanted) -> Value | Absent:
     """A value, `step 8`, or a name; and any `+2` after it."""
-    if len(places) == 2 and heard.words[places[0]] in ("a", "an") and heard.words[places[1]] is None:
-        places = places[1:]  # rolls a 14
-    first = places[0]
-    if len(places) == 1 and heard.words[first] is None:
-        return heard.values[first]
-    if places[1:] and _is_signed(heard, places[-1]):
-        before = _stated(heard, places[:-1], name_it)
-        is_sum = isinstance(before, int | Step | Dice) and type(before) is not bool
-        return add(heard.run, (cast(Value, before), heard.values[places[-1]]), (1, 1)) if is_sum else ABSENT
-    if heard.words[first] == "step" and places[1:]:
-        number = _number(heard, places[1:])
-        return ABSENT if number is ABSENT else add(heard.run, (number,), (1,), True)
-    words = words_at(heard, places)
-    return name_it(heard, words) if words else ABSENT
+    names = _names(hearing)
+    if len(places) == 2 and hearing.words[places[0]] in ("a", "an") and hearing.words[places[1]] is None:
+        places = places[1:]  # as in `rolls a 14`
+    if len(places) == 1 and hearing.words[places[0]] is None:
+        return names.value(hearing, places[0], wanted)
+    if places[1:] and _is_signed(hearing, places[-1]):
+        before, more = (
+            _stated(hearing, places[:-1], name_it, wanted or "number"),
+            names.value(hearing, places[-1], "number"),
+        )
+        is_a_sum = isinstance(before, int | Step | Dice) and type(before) is not bool and more is not ABSENT
+        return add(hearing.run, cast(tuple[Value, Value], (before, more)), (1, 1)) if is_a_sum else ABSENT
+    if hearing.words[places[0]] == "step" and places[1:]:
+        number = _number(hearing, places[1:])
+        return ABSENT if number is ABSENT else add(hearing.run, (number,), (1,), True)
+    words = words_at(hearing, places)
+    return name_it(hearing, words, wanted) if words else ABSENT
 
 
-def _whose_or_who(heard: Heard, words: list[str]) -> Value | Absent:
-    value = someone(heard, words)
-    return someones_field(heard, words) if value is ABSENT else value
+def _variable(hearing: Hearing, words: list[str], wanted: Wanted) -> Value | Absent:
+    return _names(hearing).variable("_".join(words), wanted)
 
 
-def _any_name(heard: Heard, words: list[str]) -> Value | Absent:
-    run, name = _run(heard), "_".join(words)
-    value = _whose_or_who(heard, words)
+def _variable_or_field(hearing: Hearing, words: list[str], wanted: Wanted) -> Value | Absent:
+    value = _variable(hearing, words, wanted)
+    if value is ABSENT and not wanted:
+        value = someone(hearing, words)
+    return someones_field(hearing, words, wanted) if value is ABSENT else value
+
+
+def _any_name(hearing: Hearing, words: list[str], wanted: Wanted) -> Value | Absent:
+    name, value = "_".join(words), _variable_or_field(hearing, words, wanted)
     if value is ABSENT:
-        value = on_a_sheet(run, name, canonical(name))
-    if value is ABSENT and run.me and not is_condition(run, name):
-        value = access.default_field(run, run.me, canonical(name))
-    if value is ABSENT:
-        constants: dict[str, Value] = {"true": True, "false": False, "none": None, **LEVELS}
-        return constants.get(name, defined(run, name) or ABSENT)
-    return value
+        value = _names(hearing).own_field(name, wanted)
+    return _CONSTANTS.get(name, defined(hearing.run, name) or ABSENT) if value is ABSENT else value
 
 
-def _anything(heard: Heard, places: Places) -> Value | Absent:
-    value = _character(heard, places) if heard.words[places[0]] and len(places) < len(heard.pieces) else ABSENT
-    return _stated(heard, places, _any_name) if value is ABSENT else value
+def _anything(hearing: Hearing, places: Places) -> Value | Absent:
+    is_a_part = len(places) < len(hearing.pieces)
+    value = _sheet(hearing, places) if is_a_part and hearing.words[places[0]] else ABSENT
+    return _stated(hearing, places, _any_name, "") if value is ABSENT else value
 
 
-def _character(heard: Heard, places: Places) -> Value | Absent:
-    """One, or a list of them: `party`, `thag and ork 2`, `ork 1, 2 and 3`."""
-    found: list[Value] = []
-    before: list[str] = []
-    for part in _parted(heard, places) if places[1:] else [[*places]]:
-        words, value = words_at(heard, part), heard.values[part[0]] if len(part) == 1 else None
+def _listed(hearing: Hearing, places: Places, meant: Callable[[GameRun, Sheet], Sheet]) -> Value | Absent:
+    """One character, or a list of them: `party`, `thag and ork 2`, `ork 1, 2 and 3`."""
+    names, found, before = _names(hearing), list[Value](), list[str]()
+    for part in _parted(hearing, places) if places[1:] else [places]:
+        words = words_at(hearing, part)
         if words and words[0].isdigit() and before and before[-1].isdigit():
             words = [*before[:-1], *words]
         if words and not words[0].isdigit():
-            named, before = someone(heard, words), words
-            if named is ABSENT and words[1:] and words[-1].isdigit() and words[-2].endswith("s"):
-                named = someone(heard, before := [*words[:-2], words[-2][:-1], words[-1]])  # orks 1 and 2
-            value = (
-                meant_in_the_fight(heard, named, part) if type(named) is Sheet else None if named is ABSENT else named
-            )
-        if not (
-            type(value) is Sheet
-            or (type(value) is Items and all(type(each) is Sheet for each in flat(heard.run, value)))
-        ):
+            value, before = _numbered(hearing, words)
+        else:
+            value = ABSENT if part[1:] else names.value(hearing, part[0], "character")
+        if type(value) is Sheet:
+            found.append(meant(names.run, value))
+        elif type(value) is Items and all(type(each) is Sheet for each in flat(names.run, value)):
+            found.append(_each_meant(names.run, value, meant))
+        else:
             return ABSENT
-        found.append(value)
-    return (
-        ABSENT
-        if not found
-        else found[0]
-        if len(found) == 1
-        else Items(characters(heard.run, Items(found), "A sentence"))
-    )
+    if found[1:]:
+        return Items(characters(names.run, Items(found), "A sentence"))
+    return found[0] if found else ABSENT
 
 
-def _number(heard: Heard, places: Places) -> Value | Absent:
-    word = heard.words[places[0]] if len(places) == 1 else None
-    value = _stated(heard, places, _any_name if word else _whose_or_who)
+def _numbered(hearing: Hearing, words: list[str]) -> tuple[Value | Absent, list[str]]:
+    """Who is named, and by which words. `orks 1 and 2` begins with `ork 1`."""
+    value = someone(hearing, words)
+    if value is ABSENT and words[1:] and words[-1].isdigit() and words[-2].endswith("s"):
+        words = [*words[:-2], words[-2][:-1], words[-1]]
+        value = someone(hearing, words)
+    return value, words
+
+
+def _each_meant(run: GameRun, listed: Items, meant: Callable[[GameRun, Sheet], Sheet]) -> Items:
+    sheets = cast(list[Sheet], flat(run, listed)) if run.play.fight else []
+    in_play = [meant(run, each) for each in sheets]
+    return listed if in_play == sheets else Items(in_play)
+
+
+def _character(hearing: Hearing, places: Places) -> Value | Absent:
+    return _listed(hearing, places, lambda run, sheet: run.in_play(only_copy_of(run, sheet)))
+
+
+def _sheet(hearing: Hearing, places: Places) -> Value | Absent:
+    """A question about a template with several copies is about the template."""
+    return _listed(hearing, places, only_copy_of)
+
+
+def _heroes(hearing: Hearing, places: Places) -> Value | Absent:
+    """Where there is something to be had, `everyone` leaves out the foes."""
+    names, word = _names(hearing), hearing.words[places[0]]
+    is_everyone = not places[1:] and SIDES.get(word or "") == "members" and names.variable(str(word), "") is ABSENT
+    fight = names.run.play.fight
+    return Items(fight.allies) if fight and is_everyone else _character(hearing, places)
+
+
+def _number(hearing: Hearing, places: Places) -> Value | Absent:
+    word = None if places[1:] else hearing.words[places[0]]
+    value = _stated(hearing, places, _any_name if word else _variable_or_field, "number")
     if value is ABSENT and word:
-        return _NUMBERS.index(word) if word in _NUMBERS else 1 if word in ("a", "an", "another") else ABSENT
+        return COUNTS.get(word, ABSENT)
     if isinstance(value, Result):
         return value.total
     return int(value) if isinstance(value, Owned) else value if type(value) is int or type(value) is float else ABSENT
 
 
-def _bonus(heard: Heard, places: Places) -> Value | Absent:
-    """A number with its sign."""
-    return (
-        _number(heard, places)
-        if _is_signed(heard, places[-1]) and all(heard.words[at] in ARTICLES for at in places[:-1])
-        else ABSENT
-    )
+def _has_a_sign(hearing: Hearing, places: Places) -> bool:
+    return _is_signed(hearing, places[-1]) and all(hearing.words[at] in ARTICLES for at in places[:-1])
 
 
-def _count(heard: Heard, places: Places) -> Value | Absent:
-    """A number typed without a sign."""
-    return _number(heard, places) if type(heard.pieces[places[-1]]) is tree.Constant else ABSENT
+def _bonus(hearing: Hearing, places: Places) -> Value | Absent:
+    return _number(hearing, places) if _has_a_sign(hearing, places) else ABSENT
 
 
-def _dice(heard: Heard, places: Places) -> Value | Absent:
-    """A step or dice. A bare word is not taken for a field, since `with claws` must not be extra dice."""
-    value = _stated(heard, places, _whose_or_who)
+def _quantity(hearing: Hearing, places: Places) -> Value | Absent:
+    return ABSENT if _has_a_sign(hearing, places) else _number(hearing, places)
+
+
+def _count(hearing: Hearing, places: Places) -> Value | Absent:
+    return _number(hearing, places) if type(hearing.pieces[places[-1]]) is tree.Constant else ABSENT
+
+
+def _dice(hearing: Hearing, places: Places) -> Value | Absent:
+    """A bare word is not taken for a field, since `with claws` must not be extra dice."""
+    value = _stated(hearing, places, _variable_or_field, "dice")
     return value if isinstance(value, Step | Dice | Owned) else ABSENT
 
 
-def _text(heard: Heard, places: Places) -> Value | Absent:
-    value = _stated(heard, places, variable) if len(places) == 1 else ABSENT
+def _text(hearing: Hearing, places: Places) -> Value | Absent:
+    value = ABSENT if places[1:] else _stated(hearing, places, _variable, "text")
     return value if type(value) is str else ABSENT
 
 
-def _words(heard: Heard, places: Places) -> Value | Absent:
+def _quoted(hearing: Hearing, places: Places) -> str | None:
+    is_a_value = not places[1:] and hearing.words[places[0]] is None
+    value = _names(hearing).value(hearing, places[0], "text") if is_a_value else None
+    return value if type(value) is str else None
+
+
+def _words(hearing: Hearing, places: Places) -> Value | Absent:
     """Free words, short of a clause; or a text."""
-    if len(places) == 1 and type(text := heard.values[places[0]]) is str:
+    if (text := _quoted(hearing, places)) is not None:
         return text if to_name(text[:200]) else ABSENT
-    words = words_at(heard, places)
-    if (
-        not words
-        or any(map(str.isdigit, words))
-        or any(word in (",", "=", "with", "as") or word in heard.run.registry.clauses for word in words)
-    ):
+    words, clauses = words_at(hearing, places), hearing.run.registry.clauses
+    if not words or any(word.isdigit() or word in (",", "=", "with", "as") or word in clauses for word in words):
         return ABSENT
     said = " ".join(words[words[0] in ARTICLES and len(words) > 1 :]).replace(" 's", "s")
     return said if said.strip("_ ") else ABSENT
 
 
-def _state(heard: Heard, places: Places) -> Value | Absent:
+def _state(hearing: Hearing, places: Places) -> Value | Absent:
     """The words for a condition, a state of health or an effect that someone has, perhaps after `not`."""
-    run, words = _run(heard), _words(heard, places)
-    name = to_name(words[:200]).removeprefix("not_") if isinstance(words, str) else ""
-    if name in (*STATES, *OTHER_CONDITION_WORDS) or is_condition(run, name) or definition(run, "effect", name):
-        return words
-    run.spend(len(run.play.affected))
-    return words if any(effect.name == name for sheet in run.play.affected for effect in held(sheet)) else ABSENT
+    names, words = _names(hearing), _words(hearing, places)
+    if not isinstance(words, str):
+        return ABSENT
+    name = to_name(words[:200]).removeprefix("not_")
+    is_known = name in (*STATES, *OTHER_CONDITION_WORDS) or is_condition(names.run, name)
+    is_known = is_known or bool(definition(names.run, "effect", name)) or names.is_an_effect_in_play(name)
+    return words if is_known or (names.has_guessed and _quoted(hearing, places)) else ABSENT
 
 
-def _definition(word: str, heard: Heard, places: Places) -> Value | Absent:
-    words = words_at(heard, places)
-    text = heard.values[places[0]] if len(places) == 1 else None
-    name = to_name(text[:200]) if type(text) is str else "_".join(words or ())
-    found = definition(heard.run, word, name.replace("_'s", "_s")) or definition(
-        heard.run, word, name.replace("_'s", "s")
-    )
-    value = found or _stated(heard, places, variable)
-    is_one = isinstance(value, Macro) and isinstance(value.node, tree.Definition) and value.node.word == word
-    return value if is_one or (word == "effect" and isinstance(value, Effect)) else ABSENT
+def _defined(word: Literal["effect", "spell"], hearing: Hearing, places: Places) -> Value | Absent:
+    value = _stated(hearing, places, _variable, word) if hearing.words[places[0]] is None else ABSENT
+    name = to_name(value[:200]) if type(value) is str else "_".join(words_at(hearing, places) or ())
+    found = (definition(hearing.run, word, name.replace("_'s", ending)) for ending in ("_s", "s"))
+    if hearing.words[places[0]] or type(value) is str:
+        value = next(filter(None, found), None) or _stated(hearing, places, _variable, word)
+    is_one = (type(value) is Macro and value.word == word) or (word == "effect" and type(value) is Effect)
+    return value if is_one else ABSENT
 
 
-def _effect(heard: Heard, places: Places) -> Value | Absent:
-    if places[1:] and heard.words[places[0]] in ARTICLES and (found := _effect(heard, places[1:])) is not ABSENT:
+def _effect(hearing: Hearing, places: Places) -> Value | Absent:
+    run = _names(hearing).run
+    if places[1:] and hearing.words[places[0]] in ARTICLES and (found := _effect(hearing, places[1:])) is not ABSENT:
         return found
-    name = "_".join(words_at(heard, places) or ())
-    if name in OTHER_CONDITION_WORDS and not definition(heard.run, "effect", name):
+    name = "_".join(words_at(hearing, places) or ())
+    if name in OTHER_CONDITION_WORDS and not definition(run, "effect", name):
         name = OTHER_CONDITION_WORDS[name]
-        return conditions_in_force(_run(heard)).get(name) or definition(heard.run, "effect", name) or ABSENT
-    condition = None if f"effect {name}" in heard.run.play.definitions else conditions_in_force(_run(heard)).get(name)
-    return condition if isinstance(condition, Effect) else _definition("effect", heard, places)
+        return conditions_in_force(run).get(name) or definition(run, "effect", name) or ABSENT
+    condition = None if f"effect {name}" in run.play.definitions else conditions_in_force(run).get(name)
+    return condition if isinstance(condition, Effect) else _defined("effect", hearing, places)
 
 
-def _time(heard: Heard, places: Places) -> Value | Absent:
-    words = " ".join(heard.words[at] or "?" for at in places if heard.words[at] != "the")
+def _time(hearing: Hearing, places: Places) -> Value | Absent:
+    names = _names(hearing)
+    play, words = names.run.play, " ".join(hearing.words[at] or "?" for at in places if hearing.words[at] != "the")
+    a_round = play.edition.settings["round.seconds"]
     if rounds := _ROUNDS.get(words.removeprefix("end of ").removeprefix("rest of ")):
-        fight = _run(heard).play.fight
-        if fight and fight.turn is None and not heard.span[0].is_library:
-            rounds = 1  # between rounds, the next is the first to count
-        return Record(
-            "time", {"seconds": rounds * _run(heard).play.edition.settings["round.seconds"], "in_rounds": True}
-        )
-    unit = _UNITS.get((heard.words[places[-1]] or "").removesuffix("s"))
-    number = ABSENT if unit is None or not places[1:] else _number(heard, places[:-1])
+        if play.fight and play.fight.turn is None and not names.is_library:
+            rounds = 1  # Between rounds, the next is the first to count.
+        return Record("time", {"seconds": rounds * a_round, "in_rounds": True})
+    if not places[1:]:
+        value = _stated(hearing, places, _variable, "time")
+        return value if type(value) is Record and value.subject == "time" else ABSENT
+    unit = _UNITS.get((hearing.words[places[-1]] or "").removesuffix("s"))
+    number = ABSENT if unit is None else _number(hearing, places[:-1])
     if unit is None or not isinstance(number, int | float):
         return ABSENT
     if number < 0 or not (unit or isinstance(number, int)):
-        message = f"`{heard.text_of(places)}` is not a length of time."
-        raise Error(
-            "value", message, "Give a whole number of rounds, or minutes, hours or days.", heard.span_of(places)
-        )
-    seconds = checked_number(heard.run, round(number * (unit or _run(heard).play.edition.settings["round.seconds"])))
-    return Record("time", {"seconds": seconds, "in_rounds": not unit})
+        message = f"`{hearing.text_of(places)}` is not a length of time."
+        raise Error("value", message, "Give a whole number of rounds, or minutes, hours or days.")
+    return Record(
+        "time", {"seconds": checked_number(names.run, round(number * (unit or a_round))), "in_rounds": not unit}
+    )
 
 
-def _several(heard: Heard, part: list[int]) -> Value | Absent:
+def _copies(hearing: Hearing, part: Places) -> Value | Absent:
     """`3 orks`: how many copies of whom, and the name for them all."""
-    count, words = _number(heard, part[:1]), words_at(heard, part[1:])
+    count, words = _number(hearing, part[:1]), words_at(hearing, part[1:])
     if type(count) is not int or not words:
         return ABSENT
     said = "_".join(words)
     for name in singulars_of(said):
-        value = someone(heard, name.split("_"))
+        value = someone(hearing, name.split("_"))
         first = value[0] if type(value) is Items and value else value
         if type(first) is Sheet and (first is value or first.original):
             original = first.original or first
-            return Record(
-                "copies", {"count": count, "of": original, "name": plural_of(original.key) if name == said else said}
-            )
+            plural = plural_of(original.key) if name == said else said
+            return Record("copies", {"count": count, "of": original, "name": plural})
     return ABSENT
 
 
-def _group(heard: Heard, places: Places) -> Value | Absent:
+def _group(hearing: Hearing, places: Places) -> Value | Absent:
     """Characters, and copies that are still to be made: `party and 2 wolves`."""
     found: list[Value] = []
-    for part in _parted(heard, places):
-        value = _several(heard, part)
-        if value is ABSENT:
-            words = words_at(heard, part)
-            value = someone(heard, words) if words else heard.values[part[0]] if len(part) == 1 else ABSENT
-        if not isinstance(value, Record | Sheet | Items):
+    for part in _parted(hearing, places):
+        value = _copies(hearing, part)
+        if value is ABSENT and (words := words_at(hearing, part)):
+            value = someone(hearing, words)
+        elif value is ABSENT and not part[1:]:
+            value = _names(hearing).value(hearing, part[0], "character")
+        if not (isinstance(value, Sheet | Items) or (type(value) is Record and value.subject == "copies")):
             return ABSENT
         found.append(value)
     return Items(found) if found else ABSENT
 
 
-def _totals(heard: Heard, places: Places) -> Value | Absent:
-    """`thag 8, ork 2 11`: pairs of who and what they rolled."""
-    pairs: list[Value] = []
-    for part in _parted(heard, [at for at in places if heard.words[at] != "="]):
-        ends = [
-            at + 1
-            for at, (one, other) in enumerate(pairwise(part))
-            if at and not heard.words[one] and heard.words[other]
-        ]
+def _totals(hearing: Hearing, places: Places) -> Value | Absent:
+    """`thag 8, ork 2 11`: pairs of who and what they rolled. The commas may be left out."""
+    words, pairs = hearing.words, list[Value]()
+    for part in _parted(hearing, tuple(at for at in places if words[at] != "=")):
+        ends = [at + 1 for at, (one, other) in enumerate(pairwise(part)) if at and not words[one] and words[other]]
         for start, end in pairwise([0, *ends, len(part)]):
-            who = _character(heard, part[start : end - 1]) if end - start > 1 else ABSENT
-            if who is ABSENT or (total := _number(heard, part[end - 1 : end])) is ABSENT:
+            who = _character(hearing, part[start : end - 1]) if end - start > 1 else ABSENT
+            if who is ABSENT or (total := _number(hearing, part[end - 1 : end])) is ABSENT:
                 return ABSENT
             pairs.append(Items([who, total]))
     return Items(pairs) if pairs else ABSENT
 
 
-def _reaction(heard: Heard, places: Places) -> Value | Absent:
+def _reaction(hearing: Hearing, places: Places) -> Value | Absent:
     """A reaction's own words. They are kept, so that a standing order follows a later definition."""
-    words = words_at(heard, places)
-    return " ".join(words) if words and reaction_called(_run(heard), " ".join(words)) else ABSENT
+    words = " ".join(words_at(hearing, places) or ())
+    return words if words and rulebook(hearing.run).reaction_said(hearing.run, words) else ABSENT
 
 
-def reaction_called(run: GameRun, words: str) -> Action | None:
-    run.spend(5 + len(words) // 10)
-    return next(
-        (action for action, _ in phrasebook(run).of_shape(_shape_of(words[:200])) if action.word == "reaction"), None
-    )
+def _free_words(summary: str) -> SlotType:
+    """These differ only in what completion offers for them."""
+    return SlotType(summary, _words, is_free_text=True)
 
 
-@lru_cache(maxsize=256)
-def _shape_of(words: str) -> tuple[str, ...]:
-    return ("{}", *shape(tuple(words.split())))
-
-
-SLOTS: dict[str, Callable[[Heard, Places], Value | Absent]] = {
-    "": _anything,
-    "character": _character,
-    "number": _number,
-    "bonus": _bonus,
-    "count": _count,
-    "dice": _dice,
-    "text": _text,
-    "words": _words,
-    "state": _state,
-    "time": _time,
-    "effect": _effect,
-    "spell": partial(_definition, "spell"),
-    "reaction": _reaction,
-    "group": _group,
-    "totals": _totals,
+SLOTS = {
+    "": SlotType("any value", _anything),
+    "character": SlotType("a character, or several", _character),
+    "sheet": SlotType("the same, or a template that has several copies in the fight", _sheet),
+    "heroes": SlotType("the same as `character`, but `everyone` leaves out the foes", _heroes),
+    "group": SlotType("characters and copies, such as `party and 2 wolves`", _group),
+    "number": SlotType("a number", _number),
+    "bonus": SlotType("a number with its sign", _bonus),
+    "quantity": SlotType("a number without a sign", _quantity),
+    "count": SlotType("a number in digits", _count),
+    "dice": SlotType("a step or dice", _dice),
+    "time": SlotType("a length of time, such as `2 rounds` or `1 hour`", _time),
+    "totals": SlotType("names with their totals, such as `thag 8, pip 11`", _totals),
+    "text": SlotType("a text in quotes", _text),
+    "effect": SlotType("a condition or an effect", _effect),
+    "state": SlotType("a condition, an effect, or a word such as `dead`", _state),
+    "spell": SlotType("a spell", partial(_defined, "spell")),
+    "reaction": SlotType("a reaction's words", _reaction),
+    "words": _free_words("any words"),
+    "ability": _free_words("any words; completion offers the actor's talents and skills"),
+    "weapon": _free_words("any words; completion offers weapons"),
+    "field": _free_words("any words; completion offers the sheet's fields"),
+    "figure": _free_words("any words; completion offers what an effect can change"),
+    "held": _free_words("any words; completion offers the actor's effects"),
 }

@@ -21,6 +21,7 @@ DEFENSES = ("physical_defense", "mystic_defense", "social_defense")
 ARMORS = ("physical_armor", "mystic_armor")
 RATINGS = ("unconsciousness_rating", "death_rating", "wound_threshold")
 COUNTS = ("damage_taken", "wounds", "karma_points", "recovery_tests", "recovery_used", "wounds_healed_today")
+TALLIES = ("silver", "gold", "copper", "legend_points", "stun_taken")  # Counts that only the library keeps.
 NUMBERS = frozenset((*STEPS, *ATTRIBUTE_VALUES, *DEFENSES, *ARMORS, *RATINGS, *COUNTS))
 CONDITIONS = ("knocked_down", "harried", "blindsided", "surprised", "aggressive", "defensive")
 WORN_ARMOR = "worn_armor"  # holds the name that `armor = "hide armor"` gives

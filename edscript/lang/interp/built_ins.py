@@ -1,12 +1,15 @@
 """The built-in functions on numbers and lists."""
 
 import math
+from itertools import chain, islice
 
 from edscript.base.errors import Error
 from edscript.base.journal import ABSENT
+from edscript.base.limits import exceeded
 from edscript.base.text import to_name
 from edscript.lang.interp.registry import Registry
 from edscript.lang.interp.run import Run
+from edscript.lang.values.answers import Record
 from edscript.lang.values.arithmetic import add
 from edscript.lang.values.comparison import compare, sort_key
 from edscript.lang.values.conversions import (
@@ -17,6 +20,7 @@ from edscript.lang.values.conversions import (
     joined,
     number,
     one_character,
+    wrong_kind,
 )
 from edscript.lang.values.items import Items, checked_list
 from edscript.lang.values.kinds import Value
@@ -158,3 +162,32 @@ def _shuffle(run: Run, values: Value) -> Value:
 def _join(run: Run, values: Value, separator: Value = ", ") -> Value:
     """A list as one text."""
     return joined(run, as_list(values, "`join`"), as_text(separator, "`join`"))
+
+
+@additions.built_in("record(NAME = VALUE, ...)", 'record(damage = 5, kind = "melee").kind')
+def _record(run: Run, named: dict[str, Value]) -> Value:
+    """Values under names, which are read with a dot. `record(old, kind = "shot")` is `old` with a change."""
+    old = named.pop("", Record("record", {}))
+    if not isinstance(old, Record):
+        raise wrong_kind("A first argument without a name", "a record", old, "Name each value: `record(damage = 5)`.")
+    made = Record("record", old.fields | named, old.base)
+    _check_size(run, made)
+    return made
+
+
+def _check_size(run: Run, record: Record) -> None:
+    """Records may share their parts, and so be far larger than they look. They have the limits of a list."""
+    level: list[Value] = [record]
+    for _ in range(run.limits.nesting + 1):
+        parts = (
+            each.fields.values() if isinstance(each, Record) else each
+            for each in level
+            if isinstance(each, Record | Items)
+        )
+        level = [*islice(chain.from_iterable(parts), 10 * run.limits.list_length + 1)]
+        run.spend(2 + len(level) // 4)
+        if len(level) > 10 * run.limits.list_length:
+            raise exceeded(run.limits, "list_length")
+        if not level:
+            return
+    raise exceeded(run.limits, "nesting")

@@ -17,15 +17,16 @@ class Compiler:
     """Knows where in the script it is, and counts the nodes, since a block is charged by its size."""
 
     on_sheet = False  # in a formula, names are the sheet's fields
+    may_put_off = False  # whether a macro's block can wait to be compiled until its first call
     in_loop = False
     in_macro = False
     condition: tree.Node | None = None  # the last node that was to be taken as true or false
     unread: tree.Node | None = None  # the last statement whose value nothing reads
-    doubts: tuple[Error, ...] = ()  # about the definition being compiled, which warns of them when it is made
     blocks = 0  # around the node being compiled
     depth = 0  # the nodes around it
     deepest = 0
     size = 0
+    hooks: tuple[str, ...] = ()  # the keys of those compiled so far
     _nesting = 0
 
     def __init__(self, registry: Registry, limits: Limits) -> None:
@@ -61,6 +62,10 @@ class Compiler:
         elif name.name == "me":
             hint = "Choose one with `use`, or pick another name."
             self.complain(Error("syntax", "`me` is the character in use.", hint, name.span))
+
+    def parameters_of(self, rule: str) -> tuple[str, ...]:
+        """The names that a hook on that rule can read. Only `check` needs to know them beforehand."""
+        return ()
 
     def complain(self, error: Error) -> None:
         """A mistake that does not stop compiling. Only `check` goes on after it."""

@@ -2,11 +2,10 @@
 
 from edscript.base.errors import Error, shorten, suggest
 from edscript.base.text import fold, series
-from edscript.lang.interp.nodes.names import holder
 from edscript.lang.interp.registry import Registry, Topic
 from edscript.lang.interp.run import Run
 from edscript.lang.values.answers import Example, Grid, Page
-from edscript.lang.values.definitions import Macro, Scope, Table
+from edscript.lang.values.definitions import Macro, Scope, Table, holder
 
 additions = Registry()
 

@@ -11,10 +11,11 @@ from edscript.base.errors import Error, Span
 from edscript.base.journal import Absent
 from edscript.dice.notation import Dice
 from edscript.lang.syntax import tree
-from edscript.lang.syntax.vocabulary import BARE_CLAUSE, CHOICE_CLAUSE, CLAUSE, VERB, Vocabulary
+from edscript.lang.syntax.vocabulary import BARE_CLAUSE, CHOICE_CLAUSE, CLAUSE, UNIT, VERB, Definer, Vocabulary
 from edscript.lang.values.answers import Odds, Page
-from edscript.lang.values.definitions import Code, Function, Macro, Scope, Signature
+from edscript.lang.values.definitions import About, Code, Function, Macro, Scope, Signature
 from edscript.lang.values.kinds import Value
+from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
 from edscript.lang.values.steps import Step
 
@@ -30,7 +31,7 @@ class Topic(NamedTuple):
 
 
 class Verb(NamedTuple):
-    perform: Callable[..., Value]  # takes the run, the operands and the span
+    perform: Callable[..., Value]  # takes the run and the deed
     clauses: tuple[str, ...]
     needs: tuple[str, ...]
     rolls: bool  # whether its subject is rolled, so that a bare number is a step
@@ -38,7 +39,7 @@ class Verb(NamedTuple):
 
 
 class Clause(NamedTuple):
-    apply: Callable[[Any, Any, Value], None]  # takes the run, the operands and its own value
+    apply: Callable[[Any, Any, Value], None]  # takes the run, the deed and its own value
     choices: dict[str, str]  # the words that can follow it, and what each means
     repeats: bool
     rolls: bool
@@ -47,14 +48,10 @@ class Clause(NamedTuple):
 
 
 class Library(NamedTuple):
-    """The rules that are written in edscript, with the actions that Python gives them."""
+    """The rules that are written in edscript."""
 
-    scope: Scope
+    scope: Scope  # its macros and functions
     definitions: dict[str, Macro]  # by their word and name: "effect harried"
-    phrasebook: Any  # its actions, ready for matching
-    slots: dict[str, Callable[..., Any]]  # reads the words in a pattern's slot, by the slot's type
-    act: Callable[..., Value]  # carries out a sentence that has been understood
-    not_understood: Callable[..., Error]
 
 
 class Game(NamedTuple):
@@ -67,12 +64,14 @@ class Game(NamedTuple):
     change_field: Callable[..., None]
     missing_field: Callable[[Any, Sheet, str], Error]
     dice_field: Callable[[Any, Step | Dice, str], Value]
-    operands: Callable[[Value, bool, Span], Any]  # takes a verb's subject, whether it is `plain`, and its place
+    begin_deed: Callable[[Any, Span, Value, bool], Any]  # for a verb: its place, its subject, and whether it is `plain`
+    attack_figures: Callable[[Result | None], dict[str, int | bool]]  # takes an attack's result alone
     lookup: Verb  # a subject and clauses without a verb
     keeps: Callable[[Any, tree.Name, Value], bool]  # whether a file's `let` leaves the name as play has left it
     view: Callable[[Any, Value], object]
     size_of: Callable[[object], int]  # takes a view alone
     library: Callable[[Any], Library]
+    talk: Callable[[], Any]  # takes nothing, and gives what sentences need of the game
     help_on: Callable[[Any, str], Page | None]
 
 
@@ -86,6 +85,22 @@ class Oracle(Protocol):
     ) -> None: ...
 
 
+class Speech(Protocol):
+    """What the language asks of sentences."""
+
+    def compile_words(self, compiler: Any, node: tree.Sentence | tree.Spoken) -> Code: ...
+
+    def compile_options(self, compiler: Any, node: tree.Node) -> Callable[[Any, Scope, Verb, Any], Value]:
+        """Gives what carries out a verb's deed under the options that follow it."""
+
+    def compile_wordings(self, compiler: Any, node: tree.Definition) -> tuple[About, list[str]]:
+        """What a rule declares about the ways to say it, and the names that a pattern gives its block."""
+
+    def one_word(self, node: tree.Name, nested: int, *, is_statement: bool) -> Code: ...
+
+    def rule_named(self, run: Any, name: str) -> Macro | None: ...
+
+
 def _kept(table: dict[Any, Any], key: object, function: F) -> F:
     table[key] = function
     return function
@@ -93,7 +108,9 @@ def _kept(table: dict[Any, Any], key: object, function: F) -> F:
 
 class Registry:
     game: Game
-    oracle: Callable[[], Oracle]  # its code is only imported when a question is asked
+    # The code of these two is only imported when a question is asked, or a sentence said.
+    oracle: Callable[[], Oracle]
+    speech: Callable[[], Speech]
 
     def __init__(self) -> None:
         self.words = Vocabulary()
@@ -156,15 +173,19 @@ class Registry:
         needs: str = "",
         starts_over: str = "",
     ) -> Callable[[F], F]:
-        """Its docstring is its help. One whose usage is a single word takes no value."""
+        """Its docstring is its help. One whose usage is a single word takes no value.
+
+        One with a `name` counts something, and is written with that name last: `with 2 karma`.
+        """
 
         def register(apply: F) -> F:
             word = self.describe("clause", usage, apply.__doc__, example, name)
             self.clauses[word] = Clause(
                 apply, choices or {}, repeats, rolls, tuple(needs.split()), tuple(starts_over.split())
             )
-            if not name:
-                self.words.add(word, CHOICE_CLAUSE if choices else CLAUSE if " " in usage else BARE_CLAUSE)
+            self.words.add(
+                word, UNIT if name else CHOICE_CLAUSE if choices else CLAUSE if " " in usage else BARE_CLAUSE
+            )
             return apply
 
         return register
@@ -175,20 +196,21 @@ class Registry:
         def register(call: F) -> F:
             name = self.describe("function", usage, call.__doc__, example)
             written = [part.strip() for part in usage[len(name) + 1 : -1].replace('", "', "").split(",") if part]
-            names = tuple(part.partition(" =")[0] for part in written if part != "...")
+            names = tuple(part.partition(" =")[0] for part in written if part not in ("...", "NAME = VALUE"))
             required = frozenset(part for part in written if part in names)
-            self.built_ins[name] = Function(Signature(name, names, required, usage, "..." in written), call)
+            signature = Signature(name, names, required, usage, "..." in written, "NAME = VALUE" in written)
+            self.built_ins[name] = Function(signature, call)
             return call
 
         return register
 
-    def definer(self, usage: str, example: str, terminal: str) -> Callable[[F], F]:
+    def definer(self, usage: str, example: str, syntax: Definer) -> Callable[[F], F]:
         """A word that begins a definition. Its function compiles one, and its docstring is its help."""
 
         def register(compile_it: F) -> F:
             word = self.describe("statement", usage, compile_it.__doc__, example)
             self.definers[word] = compile_it
-            self.words.add(word, terminal)
+            self.words.definers[word] = syntax
             return compile_it
 
         return register

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Literal, NamedTuple, TypeVar
 
-from edscript.base.errors import Error, Source, Span, nearest, shorten, suggest
+from edscript.base.errors import Error, Source, Span, coded, nearest, shorten, suggest
 from edscript.base.text import plural
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.vocabulary import CHOICE_CLAUSE, CLAUSE, Vocabulary
@@ -17,7 +17,8 @@ from edscript.lang.values.definitions import Function, Signature
 from edscript.lang.values.kinds import Value
 
 T = TypeVar("T")
-Role = Literal["name", "callee", "variable", "words"]
+NOTHING_NEAR = "nothing near"  # the code of an unknown name whose hint has no guess at what was meant
+Role = Literal["name", "callee", "variable", "words", "options"]
 
 
 class Declaration(NamedTuple):
@@ -108,6 +109,10 @@ def match_arguments(signature: Signature, count: int, labels: list[str]) -> tupl
     name, parameters = signature.name, signature.parameters
     hint = f"It is called as `{shorten(signature.usage, 200)}`."
     unnamed = count - len(labels)
+    if signature.takes_any_name:
+        if unnamed > 1:
+            raise Error("type", f"`{name}` needs a name for each value.", hint)
+        return ("",) * unnamed + tuple(labels)
     if unnamed > len(parameters) and not signature.variadic:
         raise Error("type", f"`{name}` takes {plural(len(parameters), 'argument')}, not {count}.", hint)
     taken, known = set(parameters[:unnamed]), set(parameters)
@@ -149,7 +154,8 @@ def unknown_name(name: str, role: Role, hint: str | None) -> Error:
         return Error(
             "name", f"There is no variable `{shown}` to change.", hint or f"Make it first: `let {shown} = ...`."
         )
-    return Error("name", f"There is no `{shown}`.", hint or f"Give it a value first: `let {shown} = ...`.")
+    error = Error("name", f"There is no `{shown}`.", hint or f"Give it a value first: `let {shown} = ...`.")
+    return error if hint else coded(NOTHING_NEAR, error)
 
 
 def field_is_no_variable(name: str) -> Error:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, TypeVar
 
 from edscript.base.errors import Error, Source
-from edscript.base.journal import Journal, Store, clock
+from edscript.base.journal import ABSENT, Attributes, Journal, clock
 from edscript.base.limits import Budget, Limits, exceeded, headroom
 from edscript.dice.chance import Chance
 from edscript.lang.interp.files import Files, NoFiles
@@ -42,23 +42,23 @@ class Jump(Exception):
     """`break`, `continue` or `return`, with its value."""
 
 
-class Play(Store):
+class Play(Attributes):
     """What lasts from run to run beside the variables. Read it as attributes, and change it through the journal."""
 
-    edition: Any  # the game's rules in force, of which the language only knows the `name`
+    edition: Any  # the game's rules in force, of which the language only knows the `name` and the `memo`
     me: Sheet | None = None
-    stands_in = False  # whether `me` was chosen for the code that is running, as by `as`, and not by `use`
     definitions: dict[str, Macro] = {}  # noqa: RUF012 - replaced, never changed
 
-    def __init__(self, edition: object) -> None:
+    def __init__(self, edition: Any) -> None:
         self.born = clock()
         self.values = self.__dict__
         self.edition = edition
-        self.rules: object = edition  # is another object whenever the edition or a definition changes, for memos
+        # What was worked out from the edition and the definitions. It is another object whenever they change.
+        self.rules: dict[str, Any] = edition.memo
 
     def changed(self, key: str) -> None:
         if key == "edition" or key == "definitions":
-            self.rules = object() if self.definitions else self.edition
+            self.rules = {} if self.definitions else self.edition.memo
 
 
 class Run(Budget):
@@ -74,8 +74,9 @@ class Run(Budget):
     just_printed: Value = None
     just_read: Value = None  # from a record
     includes: Any = None  # the files of this run, once there are any
+    paid_for: dict[object, Any] | None = None  # the shared memos whose making this run has been charged for
+    stands_in = False  # whether `me` was chosen for the code that is running, as by `as`, and not by `use`
     statements_of: Any = None  # takes the run and a script, and gives the top-level statements that are to run
-    phrasebook: Any = None  # the definitions, and the actions in force with them
     has_headroom = False
 
     def __init__(
@@ -98,6 +99,7 @@ class Run(Budget):
         # Nearly every step reads these, and Python finds them sooner here than among the defaults above.
         self.hushed = AUDIBLE
         self.explorer: Explorer | None = None
+        self.deed: Any = None  # of the rule that is running, which the verbs and sentences inside it go on with
         self.printed = 0
 
     @property
@@ -118,6 +120,29 @@ class Run(Budget):
             if self.has_headroom:
                 self.has_headroom = False
                 headroom.release()
+
+    def acting_as(self, actor: Sheet | None, deed: object, work: Callable[..., T], *details: object) -> T:
+        """Do `work(run, *details)` as part of a deed, with the actor as `me` if there is one."""
+        play, outer_deed, stood_in = self.play, self.deed, self.stands_in
+        in_use = play.values.get("me", ABSENT)
+        self.deed = deed
+        if actor:
+            self.stands_in = True
+            if in_use is not actor:
+                self.journal.set(play, "me", actor)
+        try:
+            return work(self, *details)
+        finally:
+            self.deed, self.stands_in = outer_deed, stood_in
+            if actor and play.me is not in_use:
+                self.journal.set(play, "me", in_use)
+
+    def paid_memos(self) -> dict[object, Any]:
+        """Threads share some memos. Each run pays for one when it first uses it, whoever made it, so that the work
+        that a run is charged, and so the answer of `how deadly`, never depends on other runs."""
+        if self.paid_for is None:
+            self.paid_for = {}
+        return self.paid_for
 
     def make_headroom(self) -> None:
         if not self.has_headroom:

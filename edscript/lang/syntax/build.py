@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 from edscript.base.errors import Error, Span, excerpt
 from edscript.lang.syntax import tree
@@ -24,14 +24,27 @@ def _once_each(names: list[Name]) -> list[str]:
 
 
 def _with_all_actors(node: Node) -> Node:
-    """As a statement, `thag and pip attack ork` is one sentence, and no condition."""
-    if type(node) is not tree.Logic or node.operator != "and" or not isinstance(node.operands[-1], tree.Sentence):
+    """As a statement, `thag and pip attack ork 1 and ork 2` is one sentence, and no condition."""
+    if type(node) is not tree.Logic or node.operator != "and":
         return node
-    *others, sentence = node.operands
-    if not isinstance(sentence, tree.Sentence) or not all(isinstance(each, Name | tree.Index) for each in others):
+    first = next((at for at, each in enumerate(node.operands) if _is_bare_sentence(each)), 0)
+    if not first or not all(isinstance(each, Name | tree.Index) for each in node.operands[:first]):
         return node
-    actors = [piece for each in others for piece in (each, Name(each.span, "and"))]
-    return tree.Sentence(node.span, [*actors, *sentence.pieces])
+    pieces: list[Node] = []
+    for operand in node.operands:
+        said = as_sentence(operand) if isinstance(operand, tree.Order) and not operand.verb else None
+        own = said.pieces if said else cast(tree.Sentence, operand).pieces if _is_bare_sentence(operand) else [operand]
+        pieces += [Name(_gap_before(operand), "and"), *own] if pieces else own
+    return tree.Sentence(node.span, pieces)
+
+
+def _gap_before(node: Node) -> Span:
+    source, start, _ = node.span
+    return source, start - 1, start
+
+
+def _is_bare_sentence(node: Node) -> bool:
+    return isinstance(node, tree.Sentence) and node.span[1] == node.pieces[0].span[1]
 
 
 def _as_block(node: Node) -> Block:
@@ -106,7 +119,27 @@ def choice(span: Span, *parts: Any) -> Node:
 def order(span: Span, verb: str, *parts: Any) -> Node:
     plain = isinstance(parts[0], str)
     subject, *clauses = parts[plain:]
-    return tree.Order(span, verb, plain, subject, clauses)
+    options = clauses.pop() if clauses and type(clauses[-1]) is tree.Sentence else None
+    return tree.Order(span, verb, plain, subject, clauses, options)
+
+
+def spending(span: Span, _: str, *parts: Any) -> Node:
+    return Clause(span, parts[-1], parts[0] if parts[1:] else Constant(span, 1), True)
+
+
+def parameter(span: Span, name: Name, *parts: Any) -> Node:
+    kind = parts[0] if parts and isinstance(parts[0], str) else ""
+    return Let(span, name, parts[-1] if parts[bool(kind) :] else None, kind)
+
+
+def particulars(span: Span, *parts: Node) -> tuple[list[Let], Node | None]:
+    settings = [part for part in parts if isinstance(part, Let)]
+    _once_each([setting.name for setting in settings])
+    return settings, parts[-1] if len(parts) > len(settings) else None
+
+
+def wording(span: Span, word: str, pattern: Name, rule: Name, rest: tuple[list[Let], Node | None]) -> Node:
+    return tree.Definition(span, word, rule, [], Block(span, [tree.Fact(span, "says", pattern, *rest)]))
 
 
 def definition(span: Span, word: str, name: Name, *parts: Any) -> Node:
@@ -156,7 +189,11 @@ BUILDERS: dict[str, Builder] = {
     "call": call,
     "named": Let,
     "entry": Let,
-    "parameter": lambda span, name, default=None: Let(span, name, default),
+    "parameter": parameter,
+    "kind": lambda span, name: name.name,
+    "fact": lambda span, word, text, rest: tree.Fact(span, word, text, *rest),
+    "particulars": particulars,
+    "wording": wording,
     **{word: _command(word) for word in ("say", "use", "include", "edition", "rule")},
     "assertion": _command("assert"),
     "help_on": _command("help"),
@@ -184,7 +221,7 @@ BUILDERS: dict[str, Builder] = {
     "handler": tree.Handler,
     "sentence": lambda span, *pieces: tree.Sentence(span, [*pieces]),
     "spoken": spoken,
-    "karma": lambda span, *parts: Clause(span, "karma", parts[1] if parts[2:] else Constant(span, 1)),
+    "spending": spending,
     "range": tree.Range,
     "sum": add_up,
     "stepped": stepped,
@@ -235,9 +272,7 @@ def as_sentence(lookup: tree.Order) -> tree.Sentence | None:
         pieces = [subject.base, tree.Items(subject.position.span, [subject.position])]  # fight [thag] vs orks
     if tree.word_of(pieces[0]) is None:
         return None
-    for span, word, operand in lookup.clauses:
+    for span, word, operand, is_unit in lookup.clauses:
         operands = operand.pieces if isinstance(operand, tree.Spoken) else [operand]
-        pieces += (
-            [Name(span, "with"), *operands, Name(span, word)] if word == "karma" else [Name(span, word), *operands]
-        )
+        pieces += [Name(span, "with"), *operands, Name(span, word)] if is_unit else [Name(span, word), *operands]
     return tree.Sentence(lookup.span, pieces)

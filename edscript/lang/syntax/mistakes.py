@@ -7,7 +7,7 @@ from edscript.base.markup import printable
 from edscript.base.text import series
 from edscript.lang.syntax.lalr import END_OF_TEXT
 from edscript.lang.syntax.scanner import SEPARATOR, Accepts, Scanner
-from edscript.lang.syntax.vocabulary import Vocabulary
+from edscript.lang.syntax.vocabulary import UNIT, Vocabulary
 
 _EXAMPLES = {
     "step": "step 12",
@@ -27,7 +27,7 @@ _EXAMPLES = {
     "assert": "assert hits > 0",
 }
 OTHER_WORDS = {
-    "versus": "vs", "v": "vs", "dn": "vs", "tn": "vs", "difficulty": "vs", "target": "targets", "karma": "with karma",
+    "versus": "vs", "v": "vs", "dn": "vs", "tn": "vs", "difficulty": "vs", "target": "targets",
     "elif": "else if", "elseif": "else if", "def": "macro", "function": "macro", "print": "say", "var": "let",
     "&": "and", "|": "or", "!": "not", "x": "*",
 }  # fmt: skip
@@ -155,7 +155,7 @@ def _misplaced(scanner: Scanner, last: str, last_span: Span, statement: str, acc
 
 def _remedy(kind: str, word: str, statement: str, accepts: Accepts, words: Vocabulary) -> str:
     first = _first_word(statement)
-    meant = OTHER_WORDS.get(word)
+    meant = f"with {word}" if words.terminals.get(word) == UNIT else OTHER_WORDS.get(word)
     if not (meant and accepts(meant.split()[0])):
         meant = (
             nearest(word, [keyword for keyword in sorted(words.terminals) if accepts(keyword)])
@@ -169,12 +169,16 @@ def _remedy(kind: str, word: str, statement: str, accepts: Accepts, words: Vocab
         return f"Did you mean `{meant}`?"
     if is_prose and not re.search(r"(?i)(given|rolled|vs|to)\s+\d+$", statement):
         return "Say one thing, and begin with who does it: `thag attacks ork 2`. `help sentences` lists them."
+    return _for_a_sign(kind, word, statement, accepts) or _for_the_statement(
+        kind, word, first, statement, accepts, words
+    )
+
+
+def _for_a_sign(kind: str, word: str, statement: str, accepts: Accepts) -> str | None:
     if word == "`":
         return "Leave out the backticks."
     if word in "'‘’":
         return 'Put a text in double quotes: "like this".'
-    if kind == "," and (swing := re.fullmatch(r"(?i)attack\s+([\w ]+?)\s+vs\s+([\w ]+)", statement)):
-        return f"Options follow a sentence: `{swing[1]} attacks {swing[2]}, ...`. Several targets go in brackets."
     if kind == "," and (faces := re.search(r"(?i)(given|rolled|vs|to)\s+(\w+)$", statement)):
         return f"Several go in brackets: `{faces[1]} [{faces[2]}, ...]`."
     if kind == "DICE" and accepts("NAME"):
@@ -187,6 +191,10 @@ def _remedy(kind: str, word: str, statement: str, accepts: Accepts, words: Vocab
         return "Compare two values at a time, and join the comparisons with `and`."
     if kind in (")", "]", "}") and not accepts("NUMBER"):
         return "It closes nothing. Remove it, or add its opening bracket."
+    return None
+
+
+def _for_the_statement(kind: str, word: str, first: str, statement: str, accepts: Accepts, words: Vocabulary) -> str:
     if word == "else":
         return "`else` follows the `}` of an `if`."
     if first == "plain" or word == "plain":

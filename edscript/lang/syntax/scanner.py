@@ -11,9 +11,11 @@ from edscript.base.text import fold
 from edscript.dice.notation import Dice, read_group
 from edscript.lang.syntax.lalr import END_OF_TEXT, KEYWORDS, TABLES
 from edscript.lang.syntax.sentences import (
+    ALSO,
     GAP,
     MARK,
     MORE,
+    OPTIONS,
     POSSESSIVE,
     SAYS,
     VALUES,
@@ -24,12 +26,14 @@ from edscript.lang.syntax.sentences import (
 )
 from edscript.lang.syntax.tree import Constant, Name, Node, Template
 from edscript.lang.syntax.vocabulary import (
-    BARE_CLAUSE,
     CHOICE_CLAUSE,
     CLAUSE,
+    DECLARES,
     DEFINES_BLOCK,
     DEFINES_KEYS,
-    DEFINES_PATTERN,
+    DEFINES_WORDING,
+    FACTS,
+    UNIT,
     VERB,
     Vocabulary,
 )
@@ -63,13 +67,17 @@ _NO_OPERAND = r"[ \t]*(?:[\n;,}#]|\Z)"
 _NUMBER_THEN_WORD = r"[ \t]+(?:an?|[0-9]+|an? [0-9]+)[ \t]+([^\W\d]\w*)"
 _NO_SUBJECT = r"[ \t]*(?:[^\w \t(\[]|\Z)"
 _TEXT_PIECE = rf'[^{QUOTES}{{}}\\\n]+|\{{\{{|\}}\}}|\\u[0-9a-fA-F]{{4}}|\\["\\n]|(?s:.)|\Z'
-_BY_PATTERN = rf"[ \t]*[{QUOTES}][^\n{QUOTES}]*+[{QUOTES}][ \t]*\{{"
+_IN_QUOTES = rf"[ \t]*[{QUOTES}][^\n{QUOTES}]*+[{QUOTES}]"
+_BY_PATTERN = rf"{_IN_QUOTES}[ \t]*\{{"
 _BY_NAME = r"[ \t]+[^\W\d]\w*+[ \t]*(?:\{|\([^\n{]{0,500}\)[ \t]*\{|\([^\n)]{0,500}\n)"
-_DEFINITION = {DEFINES_PATTERN: _BY_PATTERN, DEFINES_BLOCK: _BY_NAME, DEFINES_KEYS: f"{_BY_PATTERN}|{_BY_NAME}"}
+_FOR_A_RULE = rf"(?i){_IN_QUOTES}[ \t]*for[ \t]+[^\W\d]\w*[ \t]*(?:[\n;,}}#]|with\b|\Z)"
+_A_SETTING = r"\s*[^\W\d]\w*[ \t]*=(?!=)"
+_EQUALS = r"[ \t]*=(?!=)"
+_BEFORE_A_PATTERN = (DEFINES_BLOCK, DEFINES_KEYS, DEFINES_WORDING, DECLARES)
 _ENDS_A_VALUE = frozenset((*VALUES, ")", "]", MARK, "true", "false", "none"))
 _BEFORE_WORDS = frozenset(("NAME", ")", "]"))
 _NO_FIRST_WORDS = ("let", "say", "macro", "assert", "return")
-_CLAUSES = (CLAUSE, CHOICE_CLAUSE, BARE_CLAUSE)
+_LONGEST_WORD = 1_000
 _ESCAPES = {"{{": "{", "}}": "}", '\\"': '"', "\\\\": "\\", "\\n": "\n"}
 
 # Parses the expression that starts at an offset, inside so many brackets; gives it and the offset after its `}`.
@@ -95,6 +103,7 @@ class Scanner:
         self.depth = depth  # brackets open outside the text that this scanner fills in
         self.brackets: list[tuple[str, int]] = []
         self.sheet_depth = -1  # brackets open outside the character block, while inside one
+        self.rule_depths: list[int] = []  # the same for each block that may hold facts
         self.kind = SEPARATOR
         self.value: Any = None
         self.sayings: list[Saying] = []  # the sentences being read, the innermost last
@@ -116,6 +125,8 @@ class Scanner:
                 break
         if "WORDS" in accepted and kind not in (SEPARATOR, "TEXT", "end") and text[start] != "}":
             kind = self._words()
+        elif kind == "operator" and OPTIONS in accepted and (comma := self._comma(accepts)):
+            kind = comma
         elif (
             self.kind in _ENDS_A_VALUE
             and (self.sayings or kind != "end")
@@ -125,33 +136,57 @@ class Scanner:
         elif self.start != start:
             return self.advance(accepted, accepts)  # a sentence's full stop was passed over
         elif kind == "NAME":
-            self.value = word = fold(text[start:end])
-            if not word.isidentifier():
-                word = word.replace("'", "_").replace("’", "_")  # as in the name that a file's T'skrang gets
-            if not (kind := self._keyword(word, accepted, accepts)):
-                kind, self.value = "NAME", Name((self.source, start, end), word)
-                self.end += word == "vs" and bool(self.sayings) and text.startswith(". ", end)
+            kind = self._word(fold(text[start:end]), accepted, accepts)
         elif kind == "NUMBER":
             self.value = Constant((self.source, start, end), self._number(text[start:end]))
-        elif self.kind in (SAYS, GAP, MORE) and text[start] in ",='’":
+        elif self.kind in (SAYS, GAP, MORE, OPTIONS) and text[start] in ",='’":
             kind = self._mark()
         elif kind == "operator":
             kind = self._operator(text[start:end])
-        elif kind == SEPARATOR:
-            self.value = None
         elif kind == "end":
             kind = END_OF_TEXT
-        elif kind == "DICE":
-            try:
-                self.value = Constant(self.span, Dice((read_group(text[start:end]),)))
-            except Error as error:
-                raise locate(error, self.span) from None
-        elif kind == "TEXT":
-            kind, self.value = ("PATTERN", self._pattern()) if self.kind in _DEFINITION else (kind, self._text())
+        else:
+            kind = self._literal(kind)
         if self.kind == MORE:
             self._spoken_up_to = self.end
         self._follows_nothing, self.kind = self.kind == SEPARATOR, kind
         return kind
+
+    def _word(self, word: str, accepted: Container[str], accepts: Accepts) -> str:
+        self.value = word
+        if len(word) > _LONGEST_WORD:
+            raise Error("limit", f"A word can have at most {_LONGEST_WORD:,} letters.", "Shorten it.", self.span)
+        if not word.isidentifier():
+            word = word.replace("'", "_").replace("’", "_")  # as in the name that a file's T'skrang gets
+        if terminal := self._keyword(word, accepted, accepts):
+            return terminal
+        self.value = Name((self.source, self.start, self.end), word)
+        self.end += word == "vs" and bool(self.sayings) and self.source.text.startswith(". ", self.end)
+        return "NAME"
+
+    def _literal(self, kind: str) -> str:
+        self.value = None
+        if kind == "DICE":
+            try:
+                self.value = Constant(self.span, Dice((read_group(self.source.text[self.start : self.end]),)))
+            except Error as error:
+                raise locate(error, self.span) from None
+        elif kind == "TEXT":
+            kind, self.value = ("PATTERN", self._pattern()) if self.kind in _BEFORE_A_PATTERN else (kind, self._text())
+        return kind
+
+    def _comma(self, accepts: Accepts) -> str:
+        """The terminal that a comma is after a verb or a wording, unless it parts the items of a list."""
+        if self.source.text[self.start] != "," or accepts(",") or not accepts(OPTIONS):
+            return ""
+        if self._follows(_A_SETTING):
+            return ALSO if accepts(ALSO) else ""
+        self.sayings.append(Saying(len(self.brackets), True, False))
+        self.end = self.start  # the comma itself is the first piece of the options
+        return OPTIONS
+
+    def _follows(self, pattern: str) -> re.Match[str] | None:
+        return re.compile(pattern).match(self.source.text, self.end)
 
     def _gap(self, kind: str, accepted: Container[str], accepts: Accepts) -> str:
         """What stands between a value and this token, if they are words of one sentence or name."""
@@ -173,22 +208,25 @@ class Scanner:
             return ""
         if is_saying:
             return self._next_piece(token, written)
+        is_a_word = SAYS in accepted and self._is_a_word(token, written, accepted, accepts)
+        return self._first_gap(token, accepts) if is_a_word and "\n" not in text[self.before : start] else ""
+
+    def _is_a_word(self, token: str, written: str, accepted: Container[str], accepts: Accepts) -> bool:
+        """Whether the token has no other meaning after a value."""
         if token == "NAME":
             end, is_keyword = self.end, self._keyword(fold(written), accepted, accepts)
             self.end = end
-            if is_keyword:
-                return ""
-        elif token in ("(", "["):
-            if start == self.before or not follows_a_bracket(text, start, self.words.terminals):
-                return ""
-        elif token not in VALUES and token != MARK:
-            return ""
-        if SAYS not in accepted or "\n" in text[self.before : start]:
-            return ""
+            return not is_keyword
+        if token in ("(", "["):
+            return self.start != self.before and follows_a_bracket(self.source.text, self.start, self.words.terminals)
+        return token in VALUES or token == MARK
+
+    def _first_gap(self, token: str, accepts: Accepts) -> str:
+        """Two words side by side begin a sentence where one can stand, and else a name of several words."""
         first_word = self.value.name if self.kind == "NAME" and self.before != self._spoken_up_to else ""
         if first_word in _NO_FIRST_WORDS:
             return ""  # the line above lacks its end
-        if accepts(SAYS) and not is_field_of_a_copy(text, start):
+        if accepts(SAYS) and not is_field_of_a_copy(self.source.text, self.start):
             takes_commas = not accepts(",")
             self.sayings.append(Saying(len(self.brackets), takes_commas, takes_commas and accepts("=")))
             return SAYS
@@ -238,37 +276,59 @@ class Scanner:
         """The terminal that a word is here, or nothing for a name."""
         text, end = self.source.text, self.end
         terminal = word if word in KEYWORDS and word in accepted else self.words.terminals.get(word)
-        if terminal not in accepted:
-            terminal = self.words.definers.get(word)
-            if terminal is None or terminal not in accepted or not re.compile(_DEFINITION[terminal]).match(text, end):
-                return ""
-        if terminal == DEFINES_KEYS or word == "character":
+        if terminal is None or terminal not in accepted:
+            return self._definer(word, accepted) if DEFINES_BLOCK in accepted or DECLARES in accepted else ""
+        if self.kind in ("(", ",") and self._follows(_EQUALS):
+            return ""  # it names an argument, as in `record(damage = 5)`
+        if word == "character":
             self.sheet_depth = len(self.brackets)
         elif word == "vs" and text.startswith(".", end):
             self.end += 1
         elif word == "step":
             return "" if text.startswith("(", end) else word
-        elif word == "karma":
-            return word if accepts(word) else ""
-        elif terminal == VERB and self.sheet_depth >= 0:
-            # In a sheet's formula, `damage + 2` reads the field.
-            return "" if re.compile(_NO_SUBJECT).match(text, end) else VERB
-        elif terminal == VERB and self.kind in (SEPARATOR, "{") and word in self.words.spoken:
-            return "" if _spoken(self.words.spoken[word]).match(text, end) and accepts("let") else VERB
-        elif terminal in (CLAUSE, CHOICE_CLAUSE) and self.kind == "NAME":
-            after = re.compile(_NUMBER_THEN_WORD).match(text, end) if word in ("for", "rolled") else None
-            if (
-                after
-                and not (
-                    fold(after[1]) in (*_GOES_ON, "with", "karma")
-                    or self.words.terminals.get(fold(after[1])) in _CLAUSES
-                )
-                and accepts(SAYS)
-            ):
-                return ""  # wait for 2 hours
-            # In `spot targets, 11` a clause's word is an argument.
-            return "" if re.compile(_NO_OPERAND).match(text, end) and accepts(SAYS) else terminal
-        return terminal or ""
+        elif terminal == UNIT:
+            return UNIT if accepts(UNIT) else ""
+        elif terminal == VERB:
+            return VERB if self._is_a_verb_here(word, accepts) else ""
+        elif terminal in (CLAUSE, CHOICE_CLAUSE) and self.kind == "NAME" and self._goes_on_a_sentence(word):
+            return "" if accepts(SAYS) else terminal
+        return terminal
+
+    def _is_a_verb_here(self, word: str, accepts: Accepts) -> bool:
+        if self.sheet_depth >= 0:
+            return not self._follows(_NO_SUBJECT)  # in a sheet's formula, `damage + 2` reads the field
+        if self.kind in (SEPARATOR, "{") and word in self.words.spoken:
+            return not (_spoken(self.words.spoken[word]).match(self.source.text, self.end) and accepts("let"))
+        return True
+
+    def _goes_on_a_sentence(self, clause: str) -> bool:
+        """As the `for` of `wait for 2 hours` does, and the `targets` of the call `spot targets, 11`."""
+        after = self._follows(_NUMBER_THEN_WORD) if clause in ("for", "rolled") else None
+        if after is None:
+            return bool(self._follows(_NO_OPERAND))
+        word = fold(after[1])
+        return not (word in _GOES_ON or self.words.begins_a_clause(word) or self.words.terminals.get(word) == UNIT)
+
+    def _definer(self, word: str, accepted: Container[str]) -> str:
+        """The terminal for a word that begins a definition or a fact, if one follows."""
+        depth = len(self.brackets)
+        if word in FACTS and self.rule_depths[-1:] == [depth - 1]:
+            return DECLARES if self._follows(_IN_QUOTES) else ""
+        definer = self.words.definers.get(word)
+        if definer is None or definer.terminal not in accepted:
+            return ""
+        if definer.terminal == DEFINES_WORDING:
+            return DEFINES_WORDING if self._follows(_FOR_A_RULE) else ""
+        second = rf"[ \t]+{definer.second_word}" if definer.second_word else ""
+        named = self._follows(f"(?i)({second}){_BY_NAME}")
+        if not (named or (definer.takes_a_pattern and self._follows(_BY_PATTERN))):
+            return ""
+        self.end = named.end(1) if named else self.end
+        if definer.terminal == DEFINES_KEYS:
+            self.sheet_depth = depth
+        if definer.declares and (named or definer.terminal == DEFINES_KEYS):
+            self.rule_depths.append(depth)
+        return definer.terminal
 
     def _words(self) -> str:
         found: Any = re.compile(_PATTERNS["WORDS"]).match(self.source.text, self.start)
@@ -292,6 +352,8 @@ class Scanner:
             self.brackets.pop()
             if operator == "}" and len(self.brackets) == self.sheet_depth:
                 self.sheet_depth = -1
+            if operator == "}" and self.rule_depths[-1:] == [len(self.brackets)]:
+                self.rule_depths.pop()
         elif operator == "}" and self.depth and not self.brackets:
             return END_OF_TEXT
         return operator

@@ -9,6 +9,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 SAYS, GAP, MORE, MARK = "_SAYS", "_GAP", "_MORE", "MARK"
+OPTIONS, ALSO = "_OPTIONS", "_ALSO"
 VALUES = frozenset(("NAME", "NUMBER", "DICE", "TEXT"))
 POSSESSIVE = r"['’][sS]?(?!\w)"
 _BRACKETED_THEN_WORD = r"(?:\[[^\[\]\n]{0,300}\]|\([^()\n]{0,300}\))[ \t]+(?:vs\.?[ \t]+[0-9]+[ \t]+)?([^\W\d]\w*)"

@@ -82,8 +82,9 @@ class Field(NamedTuple):
 
 class Clause(NamedTuple):
     span: Span
-    word: str  # "karma" for `with ... karma`
+    word: str
     operand: Node
+    is_unit: bool = False  # its word stands last, after `with` and a count
 
 
 class Order(NamedTuple):
@@ -94,6 +95,7 @@ class Order(NamedTuple):
     plain: bool
     subject: Node
     clauses: list[Clause]
+    options: Node | None = None  # the words after a comma, as a sentence
 
 
 class Block(NamedTuple):
@@ -132,6 +134,7 @@ class Let(NamedTuple):
     span: Span
     name: Name
     value: Node | None
+    kind: str = ""  # of a rule's parameter: the `character` of `foe: character`
 
 
 class Assign(NamedTuple):
@@ -170,6 +173,16 @@ class Definition(NamedTuple):
     name: Name
     parameters: list[Let]
     body: Block
+
+
+class Fact(NamedTuple):
+    """What a rule declares about itself. Only a wording has settings and options."""
+
+    span: Span
+    word: str
+    name: Name  # its text
+    settings: list[Let]
+    options: Node | None
 
 
 class Handler(NamedTuple):
@@ -218,10 +231,10 @@ class Character(NamedTuple):
 Node: TypeAlias = (
     Constant | Template | Name | Items | Range | Sum | Operation | Logic | Call | Index | Field | Clause | Order
     | Block | Choice | Within | Loop | Let | Assign | Command | Load | Macro | Row | Table | Character
-    | Definition | Handler | Sentence | Spoken
+    | Definition | Fact | Handler | Sentence | Spoken
 )  # fmt: skip
 _NODES = frozenset(get_args(Node))
-_NAMING = (Field, Let, Loop, Load, Macro, Table, Character, Definition, Handler)
+_NAMING = (Field, Let, Loop, Load, Macro, Table, Character, Definition, Fact, Handler)
 
 
 def children(node: Node) -> Iterator[Node]:
@@ -245,3 +258,9 @@ def walk(node: Node) -> Iterator[Node]:
 def word_of(node: Node) -> str | None:
     """The word that a piece of a sentence is. A name in parentheses is a value."""
     return node.name if type(node) is Name and node.span[0].text[node.span[1]] != "(" else None
+
+
+def is_pattern(name: Name) -> bool:
+    """Whether a definition is named by its words, in quotes."""
+    first = name.span[0].text[name.span[1]]
+    return not (first.isalnum() or first == "_")

@@ -23,74 +23,96 @@ def add(
     """A sum, read as a whole. `rolled_by` is the verb that it follows, after which a bare number is a step."""
     if isinstance(terms[0], str | Items) and len(terms) > 1 and not is_step and not isinstance(terms[0], Level):
         return _concatenate(budget, terms, signs)
-    total: Number = 0
-    groups: list[Group] = []
-    modifier = strain = 0
-    step_fields: tuple[str, ...] = ()
-    rank = None
-    owned_terms: list[Owned] = []
-    step_owners: list[Sheet] = []
-    number_owners: list[Sheet] = []
-    has_sheet_number = False
+    parts = _Terms()
     for term, sign in zip(terms, signs, strict=True):
         if type(term) is int:
-            total += sign * term
+            parts.total += sign * term
         elif isinstance(term, Owned):
-            total += sign * term
-            has_sheet_number = True
-            # `melee + 2` is still its owner's step; `12 + ork.armor` and `(roll d6) + weapon` are nobody's.
-            if sign > 0 and (term is terms[0] or not (term.is_figure or isinstance(terms[0], Result))):
-                owned_terms.append(term)
-                number_owners += (term.owner, term.rival) if term.rival else (term.owner,)
+            parts.add_owned(term, sign, terms[0])
         elif isinstance(term, Step | Dice):
-            if sign < 0:
-                raise _cannot_subtract(term)
-            if isinstance(term, Step):
-                is_step = True
-                total += term.number
-                strain += term.strain
-                rank = term.rank if rank is None else rank
-                step_fields += term.fields[: _MOST_FIELDS - len(step_fields)]
-                if term.owner:
-                    step_owners += (term.owner, term.rival) if term.rival else (term.owner,)
-                term = term.riders
-            if term.groups:
-                budget.spend(len(term.groups))
-                groups += term.groups
-                modifier += term.modifier
+            parts.add_rollable(budget, term, sign)
         else:
-            total += sign * number(term, "A sum")
-    total = checked_number(budget, total)
-    owner, rival = _owners(step_owners or number_owners)
-    fields = step_fields
-    for each in owned_terms[:_MOST_FIELDS]:
-        fields += each.fields[: _MOST_FIELDS - len(fields)] if each.owner is owner else ()
-    if groups:
-        checked_number(budget, modifier)
-        if len(groups) > budget.limits.dice:
-            raise exceeded(budget.limits, "dice")
-    if is_step:
-        if groups and all(isinstance(term, Dice) for term in terms):
+            parts.total += sign * number(term, "A sum")
+    total = checked_number(budget, parts.total)
+    owner, rival = _owners(parts.step_owners or parts.number_owners)
+    dice = parts.dice(budget) if parts.groups else NO_DICE
+    if is_step or parts.has_a_step:
+        if parts.groups and all(isinstance(term, Dice) for term in terms):
             raise Error("type", "`step` needs a number, not only dice.", "Dice alone need no `step`: `roll 2d6`.")
-        riders = Dice(tuple(groups), modifier) if groups else NO_DICE
-        return Step(
-            whole(total, "A step"), owner, fields, int(checked_number(budget, strain)), riders, rival, None, rank
-        )
-    if groups:
-        dice = Dice(tuple(groups), modifier)
-        if has_sheet_number or (rolled_by and not isinstance(terms[0], Dice)):
-            raise _step_or_total(whole(total, "A sum with dice"), dice, rolled_by, has_sheet_number)
-        return Dice(dice.groups, modifier + whole(total, "A sum with dice"))
+        strain = int(checked_number(budget, parts.strain))
+        return Step(whole(total, "A step"), owner, parts.fields_of(owner), strain, dice, rival, None, parts.rank)
+    if parts.groups:
+        if parts.has_sheet_number or (rolled_by and not isinstance(terms[0], Dice)):
+            raise _step_or_total(whole(total, "A sum with dice"), dice, rolled_by, parts.has_sheet_number)
+        return Dice(dice.groups, dice.modifier + whole(total, "A sum with dice"))
     if owner and type(total) is int:
-        return Owned(total, owner, fields, isinstance(terms[0], Owned) and terms[0].is_figure, rival)
+        is_figure = isinstance(terms[0], Owned) and terms[0].is_figure
+        return Owned(total, owner, parts.fields_of(owner), is_figure, rival)
     return total
 
 
-def _owners(sheets: list[Sheet]) -> tuple[Sheet | None, Sheet | None]:
+class _Terms:
+    """What the terms of a sum have brought so far."""
+
+    total: Number = 0
+    modifier = strain = 0
+    rank: int | None = None
+    has_a_step = has_sheet_number = False
+    step_fields: tuple[str, ...] = ()
+    groups: tuple[Group, ...] = ()
+    owned: tuple[Owned, ...] = ()
+    step_owners: tuple[Sheet, ...] = ()
+    number_owners: tuple[Sheet, ...] = ()
+
+    def add_owned(self, term: Owned, sign: int, first: Value) -> None:
+        self.total += sign * term
+        self.has_sheet_number = True
+        # `melee + 2` is still its owner's step; `12 + ork.armor` and `(roll d6) + weapon` are nobody's.
+        if sign > 0 and (term is first or not (term.is_figure or isinstance(first, Result))):
+            self.owned = (*self.owned, term)[:_MOST_FIELDS]
+            self.number_owners = _with_owners(self.number_owners, term.owner, term.rival)
+
+    def add_rollable(self, budget: Budget, term: Step | Dice, sign: int) -> None:
+        if sign < 0:
+            raise _cannot_subtract(term)
+        if isinstance(term, Step):
+            self.has_a_step = True
+            self.total += term.number
+            self.strain += term.strain
+            self.rank = term.rank if self.rank is None else self.rank
+            self.step_fields = (self.step_fields + term.fields)[:_MOST_FIELDS]
+            self.step_owners = _with_owners(self.step_owners, term.owner, term.rival)
+            term = term.riders
+        if term.groups:
+            budget.spend(len(term.groups) + len(self.groups) // 50)
+            self.groups += term.groups
+            self.modifier += term.modifier
+            if len(self.groups) > budget.limits.dice:
+                raise exceeded(budget.limits, "dice")
+
+    def dice(self, budget: Budget) -> Dice:
+        return Dice(self.groups, int(checked_number(budget, self.modifier)))
+
+    def fields_of(self, owner: Sheet | None) -> tuple[str, ...]:
+        fields = self.step_fields
+        for each in self.owned:
+            fields += each.fields if each.owner is owner else ()
+        return fields[:_MOST_FIELDS]
+
+
+def _with_owners(known: tuple[Sheet, ...], owner: Sheet | None, rival: Sheet | None) -> tuple[Sheet, ...]:
+    """A sum keeps two owners at most, and may pass over a host's bindings, so three are enough."""
+    for sheet in (owner, rival) if owner else ():
+        if sheet and sheet not in known and len(known) < 3:
+            known += (sheet,)
+    return known
+
+
+def _owners(sheets: Sequence[Sheet]) -> tuple[Sheet | None, Sheet | None]:
     if len(sheets) < 2:
         return (sheets[0] if sheets else None), None
     # A host's loose bindings give way to a character: `ork.bite + bonus` is the ork's.
-    named = [sheet for sheet in dict.fromkeys(sheets) if sheet.key] or sheets[:1]
+    named = [sheet for sheet in sheets if sheet.key] or [sheets[0]]
     return named[0], named[1] if named[1:] else None
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from edscript.base.errors import Error
 from edscript.base.limits import Budget
 from edscript.dice.notation import Dice
-from edscript.lang.values.answers import Odds
+from edscript.lang.values.answers import Odds, Record
 from edscript.lang.values.conversions import number, truth, whole, wrong_kind
 from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import KINDS, Value, noun_of
@@ -90,6 +90,10 @@ def _equal(budget: Budget, left: Value, right: Value) -> bool:
         return len(left) == len(right) and all(
             compare(budget, one, "==", other) for one, other in zip(left, right, strict=True)
         )
+    if isinstance(left, Record) and isinstance(right, Record):
+        budget.spend(2 * len(left.fields))
+        is_alike = left.base is right.base and left.fields.keys() == right.fields.keys()
+        return is_alike and all(compare(budget, one, "==", right.fields[name]) for name, one in left.fields.items())
     if isinstance(left, Dice) and isinstance(right, Dice):
         budget.spend(len(left.groups) + len(right.groups))
         return left.tidy() == right.tidy()

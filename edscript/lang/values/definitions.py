@@ -1,6 +1,7 @@
 """What a script defines: macros, tables and effects, with the scopes that they see; and functions."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from edscript.base.journal import Store, clock
@@ -22,12 +23,19 @@ class Scope(Store):
         self.parent = parent
 
 
+def holder(scope: Scope | None, name: str) -> Scope | None:
+    while scope is not None and name not in scope.values:
+        scope = scope.parent
+    return scope
+
+
 class Signature(NamedTuple):
     name: str
     parameters: tuple[str, ...]
     required: frozenset[str]
     usage: str
     variadic: bool = False
+    takes_any_name: bool = False  # for its arguments, as `record` does
 
 
 # Compiled code takes the run and the scope; a block may also take the names that it starts with.
@@ -35,10 +43,21 @@ Code: TypeAlias = Callable[[Any, Scope], "Value"]
 Body: TypeAlias = Callable[..., "Value"]
 
 
+class About(NamedTuple):
+    """What a definition declares about itself, beside its code."""
+
+    key: str = ""  # a later definition with the same key replaces it
+    wordings: tuple[Any, ...] = ()  # the ways to say it
+    usage: str = ""  # how help writes it
+    needs: str = ""  # the ability without which completion does not offer it
+    mark: str = ""  # how sure its figures are
+    verify: Callable[[Any], None] | None = None  # takes the run that defines it, and finds what only that can tell
+
+
 class Macro:
     """Also an action, a spell or the maker of an effect. `handlers` are its `on EVENT { }` blocks."""
 
-    __slots__ = ("body", "defaults", "handlers", "node", "scope", "signature")
+    __slots__ = ("about", "body", "defaults", "handlers", "node", "scope", "signature")
 
     def __init__(
         self,
@@ -48,13 +67,24 @@ class Macro:
         body: Body,
         scope: Scope,
         handlers: dict[str, Body],
+        about: About = About(),  # noqa: B008 - it cannot change
     ) -> None:
+        self.about = about
         self.node = node
         self.signature = signature
         self.defaults = defaults
         self.body = body
         self.scope = scope
         self.handlers = handlers
+
+    @property
+    def word(self) -> str:
+        """The word that defines it."""
+        return self.node.word if isinstance(self.node, tree.Definition) else "macro"
+
+    @property
+    def is_library(self) -> bool:
+        return self.node.span[0].is_library
 
 
 class Table:
@@ -84,7 +114,12 @@ class Effect(NamedTuple):
 
     @property
     def name(self) -> str:
-        return to_name(self.title.replace("-", "less ", 1) if self.title[:1] == "-" else self.title)
+        return _name_of(self.title)
+
+
+@lru_cache(maxsize=1024)
+def _name_of(title: str) -> str:
+    return to_name(title.replace("-", "less ", 1) if title[:1] == "-" else title)
 
 
 class Function:

@@ -14,7 +14,7 @@ from edscript.lang.values.answers import Chances, Odds, Page, Record
 from edscript.lang.values.definitions import Effect, Function, Macro, Table
 from edscript.lang.values.items import Items
 from edscript.lang.values.levels import Level
-from edscript.lang.values.results import Result
+from edscript.lang.values.results import GAME_FIELDS, Result
 from edscript.lang.values.sheet import Sheet
 from edscript.lang.values.steps import Owned, Step
 
@@ -34,7 +34,7 @@ class Kind(NamedTuple):
 _OF_A_STEP = ("step", "dice", "mean", "rank", "strain")
 _OF_A_RESULT = (
     *("total", "level", "success", "successes", "difficulty", "rule_of_one", "step", "dice", "label"),
-    *("hit", "test", "damage", "taken", "wound"),
+    *("hit", "test", "damage"),
 )
 
 KINDS: dict[type, Kind] = {
@@ -49,12 +49,12 @@ KINDS: dict[type, Kind] = {
     Step: Kind("a step", "step", "number", _OF_A_STEP),
     Dice: Kind("dice", "dice", "dice", _OF_A_STEP),
     Sheet: Kind("a character", "character"),
-    Result: Kind("a result", "result", "number", _OF_A_RESULT),
+    Result: Kind("a result", "result", "number"),
     Macro: Kind("a macro", "macro"),
     Table: Kind("a table", "table"),
     Function: Kind("a function", "function"),
     Effect: Kind("an effect", "effect"),
-    Record: Kind("a report", "record"),
+    Record: Kind("a record", "record"),
     Odds: Kind("odds", "odds", fields=("chance", "mean", "median", "at_least", "margin", "exact")),
     Page: Kind("a lookup", "page"),
     Chances: Kind("a lookup", "chances"),
@@ -68,8 +68,12 @@ def noun_of(value: Value) -> str:
 def fields_of(value: Value) -> tuple[str, ...]:
     """What can follow a dot, for anything but a character."""
     if type(value) is Record:
-        return (*(name for name in value.fields if name[0] != " "), *fields_of(value.base))
-    return KINDS[type(value)].fields
+        return (*value.fields, *fields_of(value.base))
+    return result_fields() if type(value) is Result else KINDS[type(value)].fields
+
+
+def result_fields() -> tuple[str, ...]:
+    return (*_OF_A_RESULT, *GAME_FIELDS)
 
 
 def parts_of(value: Any) -> Sequence[Any]:

@@ -1,6 +1,7 @@
 """What verbs give and what they report. All of it is immutable, so it can be printed at any later time."""
 
 import operator
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from edscript.dice.chance import Chance, Fallen, NeedsDetail, Pending, Throw
@@ -55,33 +56,6 @@ class Difficulty(NamedTuple):
         return self.base + sum([amount for amount, _ in self.changes])
 
 
-IMMUNE = "immune"  # as the `armor_note` of a target that takes nothing
-
-
-class Harm(NamedTuple):
-    """Damage as one character took it."""
-
-    target: str
-    armor: int
-    armor_note: str  # why armor did not count
-    wound: bool
-    knockdown: "Result | None"
-    condition: str  # "", "unconscious" or "dead"
-    tally: int  # the count afterwards
-    rating: int | None
-    unchecked: tuple[str, ...]
-    counted_as: str = "damage"  # or "stun", say
-
-
-class Mend(NamedTuple):
-    target: str
-    healed: int
-    tally: int
-    working: str = ""
-    wound: bool = False
-    woke: bool = False
-
-
 class Picked(NamedTuple):
     """A table's row."""
 
@@ -117,7 +91,7 @@ class Result:
         given: bool = False,
         label: str | None = None,
         fewest_ones: int = 0,
-        effects: tuple[Harm | Mend | Picked, ...] = (),
+        effects: tuple[tuple[Any, ...], ...] = (),
         damage: "Result | None" = None,
         answers: "tuple[Result | Told, ...]" = (),
         stopped: bool = False,
@@ -131,12 +105,12 @@ class Result:
         self.given = given
         self.label = label
         self.fewest_ones = fewest_ones  # for the Rule of One in a test without a difficulty
-        self.effects = effects
+        self.effects = effects  # what came of it, such as a table's row; each begins with the name of its object
         self.damage = damage  # of an attack
         self.answers = answers  # what its target did between the hit and the damage
         self.stopped = stopped  # by one of those, so that it counts as a failure
 
-    def with_effects(self, effects: tuple[Harm | Mend | Picked, ...]) -> "Result":
+    def with_effects(self, effects: tuple[tuple[Any, ...], ...]) -> "Result":
         return Result(
             self.kind, self.pool, self.throw, self.against, self.who, self.notes, self.given, self.label, 0, effects
         )
@@ -266,22 +240,18 @@ class Result:
     def hit(self) -> bool | None:
         return self.success if self.kind == "attack" else None
 
-    @property
-    def taken(self) -> int | None:
-        harms = self.harms
-        return sum(max(0, self.total - harm.armor) for harm in harms) if harms else None
-
-    @property
-    def wound(self) -> bool | None:
-        return any(harm.wound for harm in self.harms) if self.harms else None
-
-    @property
-    def harms(self) -> list[Harm]:
-        return [effect for effect in self.effects if isinstance(effect, Harm)]
-
     def __repr__(self) -> str:
         level = f", {self.level}" if self.against else ""
         return f"<edscript {self.kind}: {self.total}{level}>"
+
+
+GAME_FIELDS: list[str] = []
+
+
+def add_result_field(name: str, work_out: Callable[[Result], object]) -> None:
+    """Lets the game give every result a field, which is worked out from what came of the roll."""
+    setattr(Result, name, property(work_out))
+    GAME_FIELDS.append(name)
 
 
 _PARTS = operator.attrgetter(*Result.__match_args__)

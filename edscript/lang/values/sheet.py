@@ -1,5 +1,6 @@
 """A character's sheet: the figures it was made with, and what play has changed."""
 
+import re
 from typing import Any
 
 from edscript.base.journal import ABSENT, Store, clock
@@ -57,6 +58,18 @@ class Sheet(Store):
     def name(self) -> str:
         name = self.values.get("name") or self.figures.get("name")
         return str(name) if name else self.key
+
+    @property
+    def title(self) -> str:
+        """How a line calls the character. A host's bindings may have no name."""
+        return self.name or "The sheet in use"
+
+    @property
+    def handle(self) -> str:
+        """How a hint can write the character in a script."""
+        if not self.original:
+            return self.key or "me"
+        return self.name.lower() if re.fullmatch(r"(?:[^\W\d]+ ){1,4}\d+", self.name) else "C"
 
 
 class Figures(Store):

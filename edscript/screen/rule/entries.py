@@ -3,14 +3,14 @@
 import re
 
 from edscript.base.text import series, to_name
-from edscript.earthdawn.editions.edition import Edition
+from edscript.earthdawn.editions.edition import Edition, Row
 from edscript.earthdawn.library.reading import conditions_in_force
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.terms.fields import ALIASES, ATTRIBUTES
 from edscript.lang.values.answers import Grid
 from edscript.lang.values.definitions import Effect
 from edscript.screen.rule.draft import Draft, base_of, marks_in, paragraphs
-from edscript.screen.rule.grids import Row, add_table, is_fixed, note_mark
+from edscript.screen.rule.grids import add_table, is_fixed, note_mark
 from edscript.screen.rule.phrases import phrases
 from edscript.screen.rule.quoting import add_quote, quotes_for
 from edscript.screen.rule.topics import Topic, written_topics

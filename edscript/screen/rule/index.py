@@ -112,3 +112,8 @@ def index_of(edition: Edition) -> Index:
         if name in index.places:
             add(name, index.places[name], [], more.get("also", []))
     return index
+
+
+def topic_names(edition: Edition) -> list[str]:
+    """The written entries, and those of the edition's weapons, talents and so on, and of its house rules."""
+    return [name for name, place in index_of(edition).places.items() if not place.elsewhere]

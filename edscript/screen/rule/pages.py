@@ -10,6 +10,7 @@ from edscript.screen.rule.index import index_of, own_rules, plain
 from edscript.screen.rule.rows import row_entry
 from edscript.screen.rule.search import search
 from edscript.screen.rule.topics import SUBJECTS, topic_file
+from edscript.screen.rule.work import charge_for
 
 _Blocks = list[str | Example | Grid]
 _NOTICES = {
@@ -59,11 +60,6 @@ def _entry(run: GameRun, name: str) -> Draft:
     return draft
 
 
-def _work(blocks: _Blocks) -> int:
-    cells = [cell for block in blocks if isinstance(block, Grid) for row in block.rows for cell in row]
-    return 12 * len(cells) + sum(len(text) for text in (*blocks, *cells) if isinstance(text, str)) // 2
-
-
 def rule_page(run: GameRun, words: str) -> Page:
     edition = run.play.edition
     run.spend(300 + len(edition.settings))
@@ -71,9 +67,7 @@ def rule_page(run: GameRun, words: str) -> Page:
         # House rules can be read anew before each lookup, and then their index is made anew.
         run.spend(15_000 + 50 * len(edition.own_keys))
     if not words or (words in SUBJECTS and not _has_entry(run, words)):
-        page = _topics_of(run, words) if words else _contents(run)
-        run.spend(_work(page.blocks))
-        return page
+        return charge_for(run, _topics_of(run, words) if words else _contents(run))
     found = search(run, words)
     if not found:
         raise Error("name", f"No rule speaks of `{shorten(words)}`.", "`rule` alone lists the topics.")
@@ -85,8 +79,8 @@ def rule_page(run: GameRun, words: str) -> Page:
         blocks.insert(0, _NOTICES[found.how].format(shorten(plain(words)), name))
     if others := [*dict.fromkeys([*found.names[1:5], *draft.see_also])]:
         blocks.append(f"See also: {', '.join(others[:8])}.")
-    run.spend(_work(blocks))
-    return Page(draft.title, blocks, edition.name, {"topic": name, "example": example, "exact": found.how == "name"})
+    facts = {"topic": name, "example": example, "exact": found.how == "name"}
+    return charge_for(run, Page(draft.title, blocks, edition.name, facts))
 
 
 def rule_called(run: GameRun, words: str) -> Page | None:

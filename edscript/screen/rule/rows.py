@@ -1,12 +1,13 @@
 """The entries for one row of a table: a weapon, a talent, a race."""
 
 from edscript.base.text import quoted
+from edscript.earthdawn.editions.edition import Row
 from edscript.earthdawn.editions.reading import built_in
 from edscript.earthdawn.editions.schema import BONUSES
 from edscript.earthdawn.model.run import GameRun
 from edscript.screen.rule.draft import Draft, base_of
 from edscript.screen.rule.entries import add_ability, add_notes, missing_entry, staged
-from edscript.screen.rule.grids import Row, add_circle_bonuses, add_row, is_fixed, name_of
+from edscript.screen.rule.grids import add_circle_bonuses, add_row, is_fixed, name_of
 from edscript.screen.rule.index import Place, index_of
 from edscript.screen.rule.quoting import Quote, add_quote, quotes
 from edscript.screen.rule.topics import topic_file
@@ -16,6 +17,8 @@ _OVERVIEWS = {"abilities": "talents", "poisons": "poison"}  # the entry with the
 
 def _talent_example(key: str, row: Row, name: str, quote: Quote | None) -> str:
     said = topic_file("named").get(name, {})
+    if quote and "example" in said:
+        return str(said["example"])
     sheet = [f"{row['attribute']} = 7"] if "attribute" in row else []
     sheet += [
         f"{key} = {12 if row.get('is_power') else 'rank(4)'}",
@@ -34,7 +37,7 @@ def _talent_example(key: str, row: Row, name: str, quote: Quote | None) -> str:
         sentence = f"thag attacks ork with {name}"
     else:
         sentence = f"thag uses {name}" + (" on ork" if "FOE" in quote.usage or said.get("on_foe") else "")
-        foe = "pd = 7; md = 7; sd = 7" + "; wil = 5" * ("Willpower" in quote.comment)
+        foe = "pd = 7; md = 7; sd = 7"
     if quote and "sheet" in said:
         sheet += [field for field in said["sheet"].split("; ") if field not in sheet]
     return staged(sentence, "; ".join(sheet), said.get("foe", foe) if quote else foe)
@@ -44,7 +47,7 @@ def _add_talent(run: GameRun, draft: Draft, name: str, key: str, row: Row) -> No
     add_ability(draft, key, row)
     found = quotes(run, name)
     # Elsewhere in the library, a talent's name is a word like any other.
-    quote = next((each for each in found if not each.file or each.file.endswith("talents.eds")), None)
+    quote = next((each for each in found if not each.file or each.needs == name), None)
     shown = quote or next((each for each in found if each.kind == "trait" or name in each.usage), None)
     if shown:
         add_quote(draft, shown, name)

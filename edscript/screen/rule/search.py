@@ -10,6 +10,7 @@ from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.model.run import GameRun
 from edscript.screen.rule.index import index_of, own_rules, words_of
 from edscript.screen.rule.topics import written_topics
+from edscript.speech.english import root
 
 _FILLERS = """a about an and are at be by can could do does for from get happens how i if in is it long make many me
 much my of on or rule rules someone table that the there to we what whats when while who with work works you your far"""
@@ -26,13 +27,6 @@ class _Words(NamedTuple):
 
     names: list[frozenset[str]]
     text: Counter[str]
-
-
-def _stem(word: str) -> str:
-    for ending in ("ing", "ed", "es", "s", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
-            return word.removesuffix(ending)
-    return word
 
 
 def _telling(words: Iterable[str]) -> list[str]:
@@ -68,11 +62,11 @@ def _entry_words(edition: Edition) -> dict[str, _Words]:
     index = index_of(edition)
     found = {name: _Words([], Counter()) for name in index.places}
     for spelling, name in (*index.spellings.items(), *index.aliases.items()):
-        if stems := frozenset(map(_stem, _telling(spelling.split()))):
+        if stems := frozenset(map(root, _telling(spelling.split()))):
             found[name].names.append(stems)
     for name, topic in (*written_topics().items(), *own_rules(edition).items()):
         text = " ".join([topic.get("text", ""), *topic.get("in", {}).values()])
-        found[name].text.update(map(_stem, words_of(text)))
+        found[name].text.update(map(root, words_of(text)))
     return found
 
 
@@ -91,7 +85,7 @@ def _score(stems: set[str], words: _Words) -> float:
 def _by_words(run: GameRun, words: list[str], edition: Edition) -> list[str]:
     entries, places = _entry_words(edition), index_of(edition).places
     run.spend(len(entries) * (6 + len(words)))
-    stems = set(map(_stem, words))
+    stems = set(map(root, words))
     scores = {name: _score(stems, each) for name, each in entries.items()}
     fitting = [name for name, score in scores.items() if score]
     return sorted(fitting, key=lambda name: -scores[name] + 8 * bool(places[name].elsewhere))

@@ -5,7 +5,7 @@ from typing import Any
 
 from edscript.base.cache import cached
 from edscript.base.text import read_toml
-from edscript.earthdawn.editions.edition import Edition, data_file
+from edscript.earthdawn.editions.edition import data_file
 
 Topic = dict[str, Any]
 SUBJECTS = ("dice", "characters", "combat", "options", "situations", "health", "hazards", "magic", "gear", "campaign")
@@ -20,12 +20,3 @@ def topic_file(name: str) -> dict[str, Topic]:
 @cache
 def written_topics() -> dict[str, Topic]:
     return {name: topic for subject in SUBJECTS for name, topic in topic_file(subject).items()}
-
-
-def topic_names(edition: Edition | None = None) -> list[str]:
-    """The entries that every edition has. Given one, also its weapons, talents and so on, and its house rules'."""
-    if edition is None:
-        return [*written_topics()]
-    from edscript.screen.rule.index import index_of  # which imports this module
-
-    return [name for name, place in index_of(edition).places.items() if not place.elsewhere]

@@ -1,24 +1,30 @@
 """An effect's keys in words, so that an entry says what the engine does, house rules included."""
 
 from edscript.base.text import plural, series
-from edscript.earthdawn.sheets.modifiers import USES, amount
+from edscript.earthdawn.sheets.modifiers import amount, amount_on
+from edscript.earthdawn.terms.keys import (
+    ATTACK,
+    ATTACK_DAMAGE,
+    ATTACK_STRAIN,
+    DAMAGE,
+    EFFECT_ROLL,
+    INITIATIVE,
+    KNOCKDOWN,
+    RECOVERY,
+    TEST,
+    tags_of_figure,
+)
 from edscript.lang.values.definitions import Effect
 
 _ROLLS = {
-    "test": "Action tests",
-    "knockdown": "Knockdown tests",
-    "damage": "Damage tests",
-    "roll": "effect rolls",
-    "initiative": "initiative",
-    "recovery": "Recovery tests",
+    TEST: "Action tests",
+    KNOCKDOWN: "Knockdown tests",
+    DAMAGE: "Damage tests",
+    EFFECT_ROLL: "effect rolls",
+    INITIATIVE: "initiative",
+    RECOVERY: "Recovery tests",
 }
 _FIGURES = ("physical_defense", "mystic_defense", "social_defense", "physical_armor", "mystic_armor")
-
-
-def _total(effect: Effect, use: str) -> int:
-    if effect.keys.get("spares_knockdown" if use == "knockdown" else "spares_damage" if "damage" in use else ""):
-        return 0
-    return sum(amount(effect, key) for key in {*USES.get(use, ()), *([use] if use in _FIGURES else [])})
 
 
 def _steps(count: int) -> str:
@@ -34,7 +40,7 @@ def _grouped(amounts: dict[str, int]) -> dict[int, list[str]]:
 
 
 def _on_rolls(effect: Effect) -> list[str]:
-    amounts = {name: _total(effect, use) for use, name in _ROLLS.items()}
+    amounts = {name: amount_on(effect, kind.tags) for kind, name in _ROLLS.items()}
     parts = []
     for count, names in _grouped(amounts).items():
         others = [name for name in amounts if name not in names]
@@ -53,12 +59,12 @@ def _on_attacks(effect: Effect) -> list[str]:
     """What attacks get beyond any other test."""
     by_reach = {}
     for reach in ("close", "ranged"):
-        attack = _total(effect, f"{reach} attack") - _total(effect, "test")
-        damage = _total(effect, f"{reach} attack damage") - _total(effect, "damage")
+        attack = amount_on(effect, ATTACK[reach].tags) - amount_on(effect, TEST.tags)
+        damage = amount_on(effect, ATTACK_DAMAGE[reach].tags) - amount_on(effect, DAMAGE.tags)
         groups = _grouped({"its attacks": attack, "their damage" if attack else "its attacks' damage": damage})
         by_reach[reach] = (
             series([f"{_steps(count)} to {series(names)}" for count, names in groups.items()]),
-            _total(effect, f"{reach} attack strain"),
+            amount_on(effect, ATTACK_STRAIN[reach]),
         )
     close, ranged = by_reach.values()
     cases = {"": close} if close == ranged else {" in close combat": close, " at range": ranged}
@@ -73,7 +79,10 @@ def _on_attacks(effect: Effect) -> list[str]:
 
 def _on_figures(effect: Effect) -> list[str]:
     parts = [f"{_steps(count)} to attacks on it"] if (count := amount(effect, "attacks_on")) else []
-    for count, names in _grouped({name.replace("_", " "): _total(effect, name) for name in _FIGURES}).items():
+    amounts = {
+        name.replace("_", " "): amount(effect, name) + amount_on(effect, tags_of_figure(name)) for name in _FIGURES
+    }
+    for count, names in _grouped(amounts).items():
         listed = series(names).replace("physical defense and mystic defense", "physical and mystic defense")
         parts.append(f"{count:+} to its {listed}")
     return parts

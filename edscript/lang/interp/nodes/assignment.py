@@ -8,14 +8,15 @@ from edscript.base.journal import ABSENT
 from edscript.dice.chance import Pending
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.access import offset_in
-from edscript.lang.interp.nodes.names import holder, on_a_sheet, value_in, visible
+from edscript.lang.interp.nodes.names import on_a_sheet, value_in, visible
 from edscript.lang.interp.registry import Registry
 from edscript.lang.interp.resolver import declarations, field_is_no_variable, unknown_name
 from edscript.lang.interp.run import Run
 from edscript.lang.syntax import tree
+from edscript.lang.values.answers import Record
 from edscript.lang.values.arithmetic import add
 from edscript.lang.values.conversions import checked_number, wrong_kind
-from edscript.lang.values.definitions import Code, Scope
+from edscript.lang.values.definitions import Code, Scope, holder
 from edscript.lang.values.items import Items, checked_list
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.results import Result
@@ -156,7 +157,12 @@ def _field_setter(base: Code, node: tree.Field, sign: int) -> Setter:
         sheet = base(run, scope)
         if not isinstance(sheet, Sheet):
             hint = "For a list, go through it: `for ork in orks { ork.harried = true }`."
-            raise wrong_kind("Setting a field", "a character", sheet, hint if isinstance(sheet, Items) else None)
+            if isinstance(sheet, Record):
+                another = f"record({excerpt(node.base.span)}, {node.name.name} = ...)"
+                hint = f"A record never changes. Make another: `{another}`."
+            raise wrong_kind(
+                "Setting a field", "a character", sheet, hint if isinstance(sheet, Items | Record) else None
+            )
         run.registry.game.change_field(run, sheet, node.name, update, sign, written)
 
     return set_field

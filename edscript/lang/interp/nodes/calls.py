@@ -1,19 +1,18 @@
 """Compiles macros and calls."""
 
 from collections.abc import Callable, Iterable
-from typing import cast
+from typing import Any, cast
 
 from edscript.base.errors import Error, Span, called_from, excerpt, locate
 from edscript.base.journal import ABSENT
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.flow import block
-from edscript.lang.interp.nodes.names import find_callee, holder, unknown
+from edscript.lang.interp.nodes.names import find_callee, unknown
 from edscript.lang.interp.registry import Registry
 from edscript.lang.interp.resolver import match_arguments
 from edscript.lang.interp.run import Jump, Run
 from edscript.lang.syntax import tree
-from edscript.lang.syntax.vocabulary import DEFINES_PATTERN
-from edscript.lang.values.definitions import Body, Code, Function, Macro, Scope, Signature, Table
+from edscript.lang.values.definitions import About, Body, Code, Function, Macro, Scope, Signature, Table
 from edscript.lang.values.kinds import Value, noun_of
 
 additions = Registry()
@@ -30,23 +29,68 @@ def compile_macro(
     node: tree.Macro | tree.Definition,
     given: Iterable[str] = (),
     compile_body: Callable[[], tuple[Body, dict[str, Body]]] | None = None,
+    about: About | None = None,
 ) -> Callable[[Scope], Macro]:
     """`given` are names that its caller supplies. `compile_body` is for a body that is no plain block."""
+    if compiler.may_put_off and not (compile_body or compiler.blocks):
+        return _put_off(compiler, node, given, about)
     signature, defaults = signature_of(node.name, node.parameters), {}
     compiler.names.enter(node.span, runs_later=True)
     outer_depth, compiler.depth = compiler.depth, 0
     for each in node.parameters:
+        if each.kind and not (about and about.wordings):
+            hint = "A type says what can stand in a slot, so it needs a rule with a `says` line."
+            compiler.complain(Error("syntax", f"`{each.name.name}` cannot have a type here.", hint, each.span))
         if each.value:
-            default = tree.Block(each.span, [each.value])
-            defaults[each.name.name] = block(compiler, default, in_loop=False, in_macro=False)
+            defaults[each.name.name] = value_block(compiler, each.value)
         compiler.declare(each.name, each)
     for name in given:
         compiler.names.declare(tree.Name(node.name.span, name), node)
-    body, handlers = compile_body() if compile_body else (block(compiler, node.body, in_loop=False, in_macro=True), {})
+    statements: list[tree.Node] = [each for each in node.body.statements if type(each) is not tree.Fact]
+    plain = node.body._replace(statements=statements)
+    body, handlers = compile_body() if compile_body else (block(compiler, plain, in_loop=False, in_macro=True), {})
     compiler.depth = outer_depth
     compiler.names.leave()
     compiler.size += 4
-    return lambda scope: Macro(node, signature, defaults, body, scope, handlers)
+    declared = _with_facts(compiler, node, about or About())
+    return lambda scope: Macro(node, signature, defaults, body, scope, handlers, declared)
+
+
+def _put_off(
+    compiler: Compiler, node: tree.Macro | tree.Definition, given: Iterable[str], about: About | None
+) -> Callable[[Scope], Macro]:
+    """A game calls few of the library's rules."""
+    without_block = compile_macro(compiler, node, given, lambda: (lambda: None, {}), about)
+
+    def make(scope: Scope) -> Macro:
+        def first_call(*details: object) -> Value:
+            fresh = Compiler(compiler.registry, compiler.limits)
+            macro.body = body = compile_macro(fresh, node, given, None, about)(scope).body
+            return body(*details)
+
+        macro = without_block(scope)
+        macro.body = first_call
+        return macro
+
+    return make
+
+
+def value_block(compiler: Compiler, value: tree.Node) -> Body:
+    """An expression that is worked out later, with names of its own."""
+    return block(compiler, tree.Block(value.span, [value]), in_loop=False, in_macro=False)
+
+
+def _with_facts(compiler: Compiler, node: tree.Macro | tree.Definition, about: About) -> About:
+    facts: dict[str, Any] = {}
+    for fact in node.body.statements:
+        if type(fact) is not tree.Fact or (fact.word == "says" and about.wordings):
+            continue
+        if fact.word in facts or fact.word == "says" or fact.settings or fact.options:
+            hint = "`usage`, `needs` and `mark` each take one text. `says` is for a named action, reaction or option."
+            compiler.complain(Error("syntax", f"This `{fact.word}` cannot stand here.", hint, fact.span))
+        else:
+            facts[fact.word] = fact.name.name
+    return about._replace(**facts)
 
 
 @additions.compiles(tree.Macro)
@@ -58,44 +102,19 @@ def _macro(compiler: Compiler, node: tree.Macro) -> Code:
 
 @additions.compiles(tree.Definition)
 def _definition(compiler: Compiler, node: tree.Definition) -> Code:
-    make, key = compiler.registry.definers[node.word](compiler, node), f"{node.word} {node.name.name}"
-    doubts, compiler.doubts = compiler.doubts, ()
+    make = compiler.registry.definers[node.word](compiler, node)
 
     def define(run: Run, scope: Scope) -> Value:
-        for doubt in doubts:
-            run.warn(doubt)
-        definitions = {**run.play.definitions}
+        macro, definitions = make(scope), {**run.play.definitions}
+        key = macro.about.key or f"{node.word} {node.name.name}"
         run.spend(10 + len(definitions) // 4)
         definitions.pop(key, None)  # the later one must come last, since patterns may overlap in part
-        run.journal.set(run.play, "definitions", definitions | {key: make(scope)})
+        run.journal.set(run.play, "definitions", definitions | {key: macro})
+        if macro.about.verify and not macro.is_library:
+            macro.about.verify(run)
         return None
 
     return define
-
-
-@additions.definer(
-    'action "PATTERN" { ... }',
-    'action "{me} bellows at {foe}" { test me.cha vs foe against social }; leandra bellows at ork',
-    DEFINES_PATTERN,
-)
-def compile_action(compiler: Compiler, node: tree.Definition, given: Iterable[str] = ()) -> Callable[[Scope], Macro]:
-    """A macro that a sentence calls. A later one with the same pattern replaces the earlier, the library's too."""
-    return compile_macro(compiler, node, (*slots_of(compiler, node), *given))
-
-
-def slots_of(compiler: Compiler, node: tree.Definition) -> list[str]:
-    from edscript.lang.interp.sentences.patterns import read_pattern  # most scripts define no action
-
-    try:
-        pattern = read_pattern(node.name.name)
-    except Error as error:
-        compiler.complain(locate(error, node.name.span))
-        return []
-    compiler.size += 5 * sum(map(len, pattern.forms))
-    names = [name for name in pattern.slots if name != "me"]
-    for name in names:
-        compiler.check_name(tree.Name(node.name.span, name))
-    return names
 
 
 def with_defaults(run: Run, macro: Macro, arguments: dict[str, Value]) -> dict[str, Value]:
@@ -122,7 +141,11 @@ def invoke(run: Run, macro: Macro, arguments: dict[str, Value], span: Span, nest
             return run.explorer.call(macro, arguments, lambda: _run_body(run, macro, body, {**arguments}))
         return _run_body(run, macro, body, arguments)
     except Error as error:
-        called_from(error, macro.signature.name, span)
+        # The workings of the library are no help in finding a script's mistake.
+        if macro.is_library:
+            locate(error, span)
+        else:
+            called_from(error, macro.signature.name, span)
         raise
     finally:
         run.ascend(nested)
@@ -151,15 +174,17 @@ def compile_call(compiler: Compiler, node: tree.Call, arguments: list[Code]) -> 
                 raise _not_callable(called, node)
             signature, parameters = matched
             if signature is not called.signature:
-                run.spend(5 + len(called.signature.parameters) // 4)
                 parameters = match_arguments(called.signature, len(arguments), labels)
                 matched = called.signature, parameters
-            if only and type(called) is Function:
+            if only and type(called) is Function and not called.signature.takes_any_name:
                 return called.call(run, only(run, scope))
             values = [argument(run, scope) for argument in arguments]
             if type(called) is Macro:
+                run.fuel -= len(called.signature.parameters) // 4
                 return invoke(run, called, dict(zip(parameters, values, strict=True)), span, nested)
             assert type(called) is Function
+            if called.signature.takes_any_name:
+                return called.call(run, dict(zip(parameters, values, strict=True)))
             if labels:
                 values = _in_order(called, dict(zip(parameters, values, strict=True)))
             return called.call(run, *values)
@@ -187,7 +212,9 @@ def _target(compiler: Compiler, node: tree.Node) -> Code:
     built_in = compiler.registry.built_ins.get(name)
 
     def target(run: Run, scope: Scope) -> Value:
-        at = holder(scope, name)
+        at: Scope | None = scope
+        while at is not None and name not in at.values:  # This is `holder`, without the cost of a call.
+            at = at.parent
         if at is None:
             if type(built_in) is Function and not (run.functions or run.play.me or run.host):
                 return built_in

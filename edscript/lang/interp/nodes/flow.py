@@ -6,13 +6,13 @@ from edscript.base.errors import Error, locate
 from edscript.base.limits import exceeded
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.expressions import condition
-from edscript.lang.interp.nodes.names import compile_name, holder
+from edscript.lang.interp.nodes.names import compile_name
 from edscript.lang.interp.plans import Plan
 from edscript.lang.interp.registry import Registry
 from edscript.lang.interp.run import Jump, Run
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import as_list, counting
-from edscript.lang.values.definitions import Body, Code, Macro, Scope
+from edscript.lang.values.definitions import Body, Code, Macro, Scope, holder
 from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value
 

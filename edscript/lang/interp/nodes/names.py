@@ -10,7 +10,7 @@ from edscript.lang.interp.registry import Registry
 from edscript.lang.interp.resolver import Role, callee, unknown_hint, unknown_name
 from edscript.lang.interp.run import Run
 from edscript.lang.syntax import tree
-from edscript.lang.values.definitions import Code, Macro, Scope
+from edscript.lang.values.definitions import Code, Macro, Scope, holder
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.levels import LEVELS
 from edscript.lang.values.sheet import Sheet
@@ -20,12 +20,6 @@ additions = Registry()
 SHEET = " sheet"  # in a formula's scope
 
 
-def holder(scope: Scope | None, name: str) -> Scope | None:
-    while scope is not None and name not in scope.values:
-        scope = scope.parent
-    return scope
-
-
 def value_in(scope: Scope, name: str) -> Value:
     value: Value | Pending = scope.values[name]
     return value.settle(scope, name) if isinstance(value, Pending) else value
@@ -33,7 +27,7 @@ def value_in(scope: Scope, name: str) -> Value:
 
 def visible(run: Run, scope: Scope | None) -> Iterator[str]:
     while scope is not None:
-        yield from (name for name in scope.values if name[0] != " ")
+        yield from scope.values
         scope = scope.parent
     for sheet in (run.me, run.host):
         yield from sheet.field_names() if sheet else ()
@@ -64,7 +58,7 @@ def definition(run: Run, word: str, name: str) -> Macro | None:
 
 def defined(run: Run, name: str) -> Macro | None:
     """An effect, a spell or a macro of the library that has this name."""
-    found = (definition(run, word, name) for word in run.registry.definers)
+    found = (definition(run, word, name) for word, syntax in run.registry.words.definers.items() if syntax.is_a_value)
     macro: Macro | None = next(filter(None, found), None) or run.registry.game.library(run).scope.values.get(name)
     return macro
 
@@ -88,7 +82,11 @@ def find_callee(run: Run, scope: Scope, name: str) -> Value | Absent:
     found: Value = callee(at.values[name] if at else None, name, run.functions, run.registry.built_ins)
     if found is not None or at:
         return found
-    return defined(run, name) or on_a_sheet(run, name, run.registry.game.field_named(name))
+    return (
+        defined(run, name)
+        or run.registry.speech().rule_named(run, name)
+        or on_a_sheet(run, name, run.registry.game.field_named(name))
+    )
 
 
 def unknown(run: Run, scope: Scope, name: str, role: Role, written: str = "") -> Error:
@@ -129,9 +127,7 @@ def compile_name(compiler: Compiler, node: tree.Name, *, is_statement: bool = Fa
             if function := run.functions.get(name) or run.registry.built_ins.get(name):
                 return function
             if said is None:
-                from edscript.lang.interp.sentences.speaking import one_word  # most runs say no sentence
-
-                said = one_word(node, nested, is_statement=is_statement)
+                said = run.registry.speech().one_word(node, nested, is_statement=is_statement)
             return said(run, scope)
         except Error as error:
             locate(error, span)

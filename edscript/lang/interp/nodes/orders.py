@@ -7,12 +7,12 @@ from edscript.base.journal import ABSENT
 from edscript.base.text import series
 from edscript.lang.interp.compiler import Compiler
 from edscript.lang.interp.nodes.expressions import compile_sum
-from edscript.lang.interp.nodes.names import holder, on_a_sheet
+from edscript.lang.interp.nodes.names import on_a_sheet
 from edscript.lang.interp.registry import Registry, Verb
 from edscript.lang.interp.run import Run
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.build import SIGN_CHARACTERS, as_sentence
-from edscript.lang.values.definitions import Code, Scope
+from edscript.lang.values.definitions import Code, Scope, holder
 from edscript.lang.values.kinds import Value
 
 additions = Registry()
@@ -27,7 +27,7 @@ def _mistakes(registry: Registry, node: tree.Order, verb: Verb) -> Iterator[Erro
         yield Error("syntax", message, hint + verb.unsigned, (source, start, start + 1))
     seen: set[str] = set()
     needs = [*verb.needs]
-    for span, word, _ in node.clauses:
+    for span, word, *_ in node.clauses:
         clause = registry.clauses[word]
         if word not in verb.clauses:
             takers = [f"`{name}`" for name, other in registry.verbs.items() if word in other.clauses]
@@ -89,21 +89,22 @@ def _order(compiler: Compiler, node: tree.Order) -> Code:
 
 def _carried_out(compiler: Compiler, node: tree.Order, verb: Verb) -> Code:
     registry, span, plain = compiler.registry, node.span, node.plain
-    perform, begin = verb.perform, registry.game.operands
+    perform, begin = verb.perform, registry.game.begin_deed
     subject = _operand(compiler, node.subject, (node.verb or "test") if verb.rolls else "")
     clauses = [(registry.clauses[each.word].apply, _clause_operand(compiler, each), each.span) for each in node.clauses]
     for mistake in _mistakes(registry, node, verb):
         compiler.complain(mistake)
     compiler.size += 5 + len(clauses)
+    with_options = node.options and registry.speech().compile_options(compiler, node.options)
 
     def carry_out(run: Run, scope: Scope) -> Value:
-        operands = begin(subject(run, scope), plain, span)
+        deed = begin(run, span, subject(run, scope), plain)
         at = span
         try:
             for apply, operand, at in clauses:  # noqa: B007 - `at` is where an error points
-                apply(run, operands, operand(run, scope))
+                apply(run, deed, operand(run, scope))
             at = span
-            return perform(run, operands, span)
+            return with_options(run, scope, verb, deed) if with_options else perform(run, deed)
         except Error as error:
             locate(error, at)
             raise
@@ -114,6 +115,4 @@ def _carried_out(compiler: Compiler, node: tree.Order, verb: Verb) -> Code:
 @additions.compiles(tree.Sentence)
 @additions.compiles(tree.Spoken)
 def _words(compiler: Compiler, node: tree.Sentence | tree.Spoken) -> Code:
-    from edscript.lang.interp.sentences.speaking import compile_words  # most runs say no sentence
-
-    return compile_words(compiler, node)
+    return compiler.registry.speech().compile_words(compiler, node)

@@ -62,17 +62,11 @@ def _within(compiler: Compiler, node: tree.Within) -> Code:
             run.hushed = before
 
     def acting_as(run: Run, scope: Scope) -> Value:
-        before, stood_in = run.play.values.get("me", ABSENT), run.play.values.get("stands_in", ABSENT)
         try:
-            run.journal.set(run.play, "me", one_character(operand(run, scope), "`as`"))
-            run.journal.set(run.play, "stands_in", True)
-            return body(run, scope)
+            return run.acting_as(one_character(operand(run, scope), "`as`"), run.deed, body, scope)
         except Error as error:
             locate(error, node.span)
             raise
-        finally:
-            run.journal.set(run.play, "me", before)
-            run.journal.set(run.play, "stands_in", stood_in)
 
     def is_sentence(run: Run, scope: Scope) -> bool:
         """`odds next` must not take a turn to find out what it is."""
@@ -87,7 +81,7 @@ def _within(compiler: Compiler, node: tree.Within) -> Code:
         try:
             return oracle().exact(run, lambda: body(run, scope), question)
         except Error as error:
-            if not (run.may_estimate and run.hushed != SILENT and "`exact_work`" in error.message):
+            if not (run.may_estimate and run.hushed != SILENT and error.code == "exact_work"):
                 raise
         run.warn(
             Error("limit", f"This is too large to answer exactly, so it is an estimate from {_ESTIMATE:,} trials.")

@@ -1,0 +1,172 @@
+"""The sentences that work and are most like one that does not, with the user's own names in them."""
+
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from edscript.base.errors import excerpt
+from edscript.earthdawn.talk.names import spoken_names
+from edscript.earthdawn.talk.slots import SLOTS
+from edscript.lang.values.definitions import Macro
+from edscript.speech.english import ARTICLES, SMALL_WORDS, stem
+from edscript.speech.hearing import Hearing
+from edscript.speech.patterns import Form, Group, Slot, Word, form_text, leaves
+from edscript.speech.rulebook import Wording, rulebook
+
+_EXAMPLES = {
+    **dict.fromkeys(("number", "count", "quantity"), "5"),
+    **dict.fromkeys(("effect", "state"), "harried"),
+    "bonus": "-2",
+    "dice": "step 8",
+    "time": "2 rounds",
+    "reaction": "avoids",
+}
+_SHORT_FOR = {
+    **dict.fromkeys(("atk", "att"), "attacks"),
+    **dict.fromkeys(("dmg", "damage"), "takes"),
+    **dict.fromkeys(("save", "check"), "tests"),
+    "hp": "heals",
+}
+FOR_NAMES = ("character", "sheet", "heroes", "group")  # types of slots
+FOR_FIGURES = ("number", "count", "quantity", "bonus", "dice", "time", "text", "totals")
+_LIKE = 0.8  # How alike two words must be for one to be a slip for the other.
+
+Likeness = Callable[[str], float]
+
+
+class Parts(NamedTuple):
+    """A sentence taken apart without knowing its action."""
+
+    names: list[str]
+    numbers: list[str]
+    words: list[str]
+
+
+def parts_of(hearing: Hearing) -> Parts:
+    parts, at, count = Parts([], [], []), 0, min(len(hearing.pieces), 20)
+    while at < count:
+        spans = (range(at, at + width) for width in range(min(4, count - at), 0, -1))
+        name = next(
+            (
+                span
+                for span in spans
+                if "," not in hearing.words[at : span.stop] and hearing.fits("character", tuple(span))
+            ),
+            None,
+        )
+        if name and hearing.words[at] == "all" and at + 1 < count and hearing.fits("character", (at + 1,)):
+            pass  # `all orks` is one name
+        elif name:
+            parts.names.append(hearing.text_of(name))
+        elif word := hearing.words[at]:
+            parts.words.extend([word, *([_SHORT_FOR[word]] if word in _SHORT_FOR else [])] if word[0].isalnum() else [])
+        else:
+            parts.numbers.append(hearing.text_of([at - 1, at] if at and hearing.words[at - 1] == "step" else [at]))
+        at += len(name or [at])
+    return parts
+
+
+@lru_cache(maxsize=4096)
+def _likeness(one: str, other: str) -> float:
+    if stem(one) == stem(other):
+        return 1.0
+    if min(len(one), len(other)) < 3 or abs(len(one) - len(other)) > 4 or len(one) > 30:
+        return 0.0
+    begins = (
+        0.8 if min(len(one), len(other)) > 3 and (one.startswith(stem(other)) or other.startswith(stem(one))) else 0.0
+    )
+    ratio = 0.9 if sorted(one) == sorted(other) else SequenceMatcher(None, one, other).ratio()
+    return max(begins, ratio if ratio >= _LIKE else 0.0)
+
+
+def _forms_like(wording: Wording, likeness: Likeness) -> Iterator[Form]:
+    """The wording with the choices that were typed, and with none, one or two of the slots that may be left out."""
+
+    def choose(word: Word) -> str:
+        return max(word.choices, key=likeness)
+
+    for most in range(3):
+        with_slots: list[Group] = []
+
+        def includes(group: Group) -> bool:
+            own_words = (each for part in group.parts if isinstance(part, Word) for each in part.choices)
+            if any(likeness(word) for word in own_words):
+                return True
+            if len(with_slots) < most and any(isinstance(part, Slot) for part in leaves(group)):  # noqa: B023
+                with_slots.append(group)  # noqa: B023 - It is called before the loop goes on.
+                return True
+            return False
+
+        yield wording.pattern.form(includes, choose)
+
+
+def _score(form: Form, parts: Parts, likeness: Likeness) -> float:
+    literal = [each for each in form if isinstance(each, str) and each not in ARTICLES]
+    slots = [each.type for each in form if isinstance(each, Slot)]
+    has_too_many_words = any(map(is_free_text, slots)) and len(parts.words) > len(literal) + 2
+    is_sign_made_up = "bonus" in slots and parts.numbers and all(number[0].isalnum() for number in parts.numbers)
+    if has_too_many_words or is_sign_made_up or len(set(literal)) < len(literal):
+        return 0.0
+    found = sum(likeness(word) * (0.3 if word in SMALL_WORDS else 1) for word in literal)
+    unsaid = sum(0.1 if word in SMALL_WORDS else 0.6 for word in literal if not likeness(word))
+    return found - unsaid - 0.15 * _unfilled(slots, parts) - 0.01 * len(form)
+
+
+def _unfilled(slots: list[str], parts: Parts) -> int:
+    """How many slots would stay empty, and how many names and numbers would find no slot."""
+    count = abs(sum(kind in FOR_NAMES for kind in slots) - len(parts.names))
+    count += abs(sum(kind in FOR_FIGURES for kind in slots) - len(parts.numbers))
+    return count + 3 * ("dice" not in slots and any(number.startswith("step") for number in parts.numbers))
+
+
+def is_free_text(kind: str) -> bool:
+    return kind in SLOTS and SLOTS[kind].is_free_text
+
+
+def _filled(form: Form, parts: Parts, everyone: list[str]) -> str:
+    names = [*parts.names, *(name for name in everyone if name not in map(str.lower, parts.names))]
+    numbers = [*parts.numbers]
+    spare = [
+        word
+        for word in parts.words
+        if word not in (*SMALL_WORDS, *ARTICLES)
+        and not any(isinstance(each, str) and _likeness(word, each) for each in form)
+    ]
+    filled = {}
+    for slot in (each for each in form if isinstance(each, Slot)):
+        if slot.type in FOR_NAMES and names:
+            filled[slot.name] = names.pop(0)
+        elif slot.type in ("number", "count", "quantity", "bonus", "time", "dice", "") and numbers:
+            filled[slot.name] = _number_for(slot.type, numbers.pop(0).removeprefix("step "))
+        elif is_free_text(slot.type) and spare:
+            filled[slot.name] = " ".join(spare[:3])
+        elif slot.type in _EXAMPLES:
+            filled[slot.name] = _EXAMPLES[slot.type]
+    return form_text(form, filled)
+
+
+def _number_for(kind: str, number: str) -> str:
+    return f"step {number}" if kind == "dice" and number.isdigit() else f"{number} rounds" if kind == "time" else number
+
+
+def nearest_sentences(hearing: Hearing, parts: Parts, *, options: bool) -> list[str]:
+    run, book = hearing.run, rulebook(hearing.run)
+
+    @cache
+    def likeness(word: str) -> float:
+        run.spend(2 * len(parts.words))
+        return 0.0 if word in ARTICLES else max((_likeness(said, word) for said in parts.words), default=0.0)
+
+    best: dict[Macro, tuple[float, Form]] = {}
+    for wording in (each for each in book.wordings() if each.is_option is options):
+        words = [word for place in wording.pattern.places if isinstance(place, Word) for word in place.choices]
+        run.spend(5 + 2 * len(words))
+        if any(likeness(word) for word in words if word not in SMALL_WORDS):
+            for form in _forms_like(wording, likeness):
+                score = _score(form, parts, likeness) - 0.02 * (not wording.is_usual)
+                if score > best.get(wording.rule, (0.45,))[0] and not book.is_replaced(wording, form):
+                    best[wording.rule] = score, form
+    ranked, everyone = sorted(best.values(), key=lambda each: -each[0]), spoken_names(hearing.names)
+    near = (_filled(form, parts, everyone) for score, form in ranked[:3] if score > ranked[0][0] - 0.15)
+    return [f"`{each}`" for each in dict.fromkeys(near) if each.lower() != excerpt(hearing.span).lower()]

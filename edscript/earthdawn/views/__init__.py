@@ -1,0 +1,1 @@
+"""Sheets, fights and changes as plain data, for a report to show."""
