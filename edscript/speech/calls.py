@@ -28,7 +28,9 @@ class Call(NamedTuple):
             return arguments, []
         slots: dict[str, Value] = {name: self.said.get(name) for name in self.wording.pattern.slots if name != "me"}
         scope = self.wording.definition.scope
-        arguments |= {name: setting(run, scope, {**slots}) for name, setting in says.settings.items()}
+        # What the sentence says for a parameter counts, unless the setting is worked out from that.
+        settings = (each for each in says.settings.items() if each[0] not in self.said or each[0] in says.reads)
+        arguments |= {name: setting(run, scope, {**slots}) for name, setting in settings}
         options = says.options(run, Scope(slots, scope)) if says.options else []
         is_its_own = self.rule.signature.parameters.__contains__
         return {name: value for name, value in arguments.items() if is_its_own(name) or name not in slots}, options
@@ -49,6 +51,7 @@ class Talk(NamedTuple):
     names: Callable[[Any, Scope, Span], Any]  # Takes the run, and the scope and place of a sentence.
     act: Callable[[Any, Sentence], Value]
     act_on_verb: Callable[[Any, Verb, Any, list[Call]], Value]  # Takes the run, and a verb with its deed and options.
+    react: Callable[[Any, Wording, Value], Value]  # Takes the run, a standing order's wording, and the blow.
     not_understood: Callable[[Hearing, list[Failure]], Error]
     hint_for: Callable[[Hearing], str]
 

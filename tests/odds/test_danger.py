@@ -4,10 +4,11 @@ import json
 import os
 import signal
 import subprocess
+import sys
 
 import model
 import pytest
-from conftest import COMMAND
+from conftest import COMMAND, ROOT
 
 import edscript
 
@@ -56,3 +57,21 @@ def test_ctrl_c_stops_every_process_quietly():
     os.killpg(child.pid, signal.SIGINT)
     _, errors = child.communicate(timeout=30)  # the pipes only close once the workers are gone
     assert (child.returncode, errors) == (130, "error: Interrupted.\n")
+
+
+def test_the_work_charged_does_not_depend_on_other_runs():
+    """Embedded, it decides how many fights are played. The first run of a process finds no memo made."""
+    code = """if True:
+        import edscript, sys
+        from edscript.earthdawn.workings import danger
+        left, play = [], danger.play_batch
+        danger.play_batch = lambda run, *details: (left.append(run.fuel), play(run, *details))[1]
+        for _ in range(2):
+            table = edscript.Interpreter(edition="4e", seed=1, files=sys.argv[1], limits=edscript.Limits(work=300_000))
+            table.run('include "adepts.eds"')
+            table.run("kerrit attacks raider given 2, called shot; how deadly party vs 3 raiders")
+            print(left)
+            left.clear()
+    """
+    first, second = subprocess.check_output([sys.executable, "-c", code, ROOT / "examples"], text=True).splitlines()
+    assert first == second and first.count(",") > 1

@@ -207,3 +207,17 @@ def test_copies_keep_what_was_set_before_they_were_made(play, tmp_path):
     (tmp_path / "night.eds").write_text("character imp { armor = 1 }; imp.armor = 5; let imps = copies(imp, 2)")
     play("night.eds", "deal 9 to imps[1]")
     assert play("night.eds", "[imps[1].armor, imps[1].damage_taken]").stdout == "[5, 4]\n"
+
+
+def test_hooks_and_wordings_follow_their_file(cli, tmp_path):
+    def run(line, **options):
+        return cli("--state", "night.json", "own.eds", "-e", line, **options)
+
+    start = "character a { attack = 5; damage = 5; pd = 9; karma_points = 9 }\n"
+    own = tmp_path / "own.eds"
+    own.write_text(start + 'after attack { me.karma_points -= 1 }\nwording "{me} whacks {foe}" for attack\n')
+    run("a whacks a given 1")
+    assert run("a whacks a given 1; a.karma_points").stdout.endswith("\n7\n")
+    own.write_text(start + 'after attack { me.karma_points -= 3 }\nwording "{me} wallops {foe}" for attack\n')
+    assert run("a wallops a given 1; a.karma_points").stdout.endswith("\n4\n")
+    assert "not a sentence" in run("a whacks a", status=1).stderr

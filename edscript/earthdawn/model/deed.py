@@ -123,6 +123,12 @@ class Deed:
         deed.actor, deed.role, deed.feed, deed.rolls_apart = actor, self.role, self.feed, self.rolls_apart
         return deed
 
+    def without_its_dice(self) -> "Deed":
+        """For what comes before the deed itself. It sees the options, and its rolls use up nothing of the deed's."""
+        deed = Deed(self.span, self)
+        deed.keys, deed.feed, deed.progress = _NO_KEYS, None, None
+        return deed
+
     @property
     def doer(self) -> Sheet | None:
         """Whose step or sheet the verb's subject is."""

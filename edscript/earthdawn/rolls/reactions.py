@@ -13,7 +13,6 @@ from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.sheets.effects import give, held, hold
 from edscript.earthdawn.sheets.health import health_text
 from edscript.earthdawn.sheets.modifiers import ANNOUNCED, EFFECTS, HITS, ORDERS
-from edscript.lang.interp.nodes.calls import invoke
 from edscript.lang.values.answers import Record
 from edscript.lang.values.conversions import truth
 from edscript.lang.values.definitions import Effect
@@ -27,17 +26,13 @@ _NO_PART_OF_A_HIT = (HITS, ORDERS, ANNOUNCED)
 
 def by_standing_order(run: GameRun, cause: Deed, actor: Sheet, blow: Record) -> Value:
     """The answer of the first of its reactions that rolls, or None."""
-    from edscript.speech.rulebook import rulebook, unsaid_arguments  # most runs say no sentence
+    from edscript.speech.rulebook import rulebook  # most runs say no sentence
 
-    deed = cause.by_another(actor)
-    deed.role, deed.progress = "reaction", new_progress(run)
     for words in actor.values[ORDERS]:
         if wording := rulebook(run).reaction_said(run, words):
-            reaction = rulebook(run).rule_for(wording)
-            deed.rule = reaction.signature.name
-            answer = run.acting_as(
-                actor, deed, invoke, reaction, unsaid_arguments(reaction) | {"blow": blow}, deed.place
-            )
+            deed = cause.by_another(actor)
+            deed.role, deed.progress = "reaction", new_progress(run)
+            answer: Value = run.acting_as(actor, deed, run.registry.game.talk().react, wording, blow)
             if answer is not None and answer is not False:
                 return answer
     return None
@@ -135,6 +130,9 @@ def _rewrite(
 ) -> None:
     """The actor has reacted from `states[at]`. Carry what that cost into every other state, without a stopped hit."""
     reacted, after = played(run, actor), states[at + is_stopped]
+    if is_stopped and hits[at + 1 :] and _has_more_than_damage(states[at], after):
+        message = "The later hits were rolled as if this one had landed."
+        run.object_to(message, f"Check the conditions and wounds of {actor.title}.")
     earlier = [_moved(run, actor, each, states[at], reacted) for each in states[:at]]
     later = [_moved(run, actor, each, after, reacted) for each in states[at + is_stopped :]]
     standing = [*hits[:at], *([] if is_stopped else [hits[at]._replace(is_answered=True)]), *hits[at + 1 :]]
@@ -143,6 +141,10 @@ def _rewrite(
     run.journal.set(
         actor, HITS, tuple([hit._replace(before=each) for hit, each in zip(standing, befores, strict=False)])
     )
+
+
+def _has_more_than_damage(before: Played, after: Played) -> bool:
+    return any(before.get(field) != after.get(field) for field in {*before, *after} - {"damage_taken"})
 
 
 def _restore(run: GameRun, sheet: Sheet, state: Played) -> None:

@@ -243,8 +243,7 @@ def evaluate(run: GameRun, sheet: Sheet, field: str, formula: Formula) -> Value:
         raise Error("value", f"A formula needs itself: {shorten(circle, 200)}.", "Give one of these fields a number.")
     if len(reading) >= run.limits.call_depth:
         raise exceeded(run.limits, "call_depth")
-    if formula.code is None:
-        run.spend(10 + 2 * len(formula.text))
+    if formula.code is None:  # It was paid for when it was read. Runs share formulas, so it is not charged here.
         formula.code = _Compiled(run, formula)
     run.spend(8 + formula.code.size + len(reading) // 8)
     run.uncacheable_reads += formula.code.reads_beyond

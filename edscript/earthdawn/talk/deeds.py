@@ -24,7 +24,7 @@ from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
 from edscript.speech.calls import Call, Sentence
 from edscript.speech.english import EVERYONE
-from edscript.speech.rulebook import rule_named, unsaid_arguments
+from edscript.speech.rulebook import Wording, rule_named, rulebook, unsaid_arguments
 
 Before = dict[Sheet, dict[str, Any]]
 
@@ -150,6 +150,17 @@ def act_on_verb(run: GameRun, verb: Verb, deed: Deed, options: list[Call]) -> Va
         return _finish(run, deed, said, value, goes_on=goes_on)
 
     return run.acting_as(doer, deed, carry_out)
+
+
+def react(run: GameRun, wording: Wording, blow: Value) -> Value:
+    """Under a standing order, in the deed that has been made for it."""
+    deed, rule = cast(Deed, run.deed), rulebook(run).rule_for(wording)
+    deed.rule, deed.is_spoken = rule.signature.name, True
+    arguments, implied = Call(wording, rule, {}, deed.place).complete(run)
+    if implied:
+        take_options(run, deed, implied)
+        leave_for_first_roll(run, deed)
+    return invoke(run, rule, arguments | {"blow": blow}, deed.place)
 
 
 def _finish(run: GameRun, deed: Deed, said: Unread, value: Value, *, goes_on: bool) -> Value:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from edscript.base.errors import Error
 from edscript.earthdawn.library.reading import read_conditions, read_files
 from edscript.earthdawn.model.run import GameRun
-from edscript.earthdawn.talk.deeds import act, act_on_verb
+from edscript.earthdawn.talk.deeds import act, act_on_verb, react
 from edscript.earthdawn.talk.names import Names
 from edscript.earthdawn.talk.slots import SLOTS
 from edscript.earthdawn.workings import effects, fights, functions, questions
@@ -48,4 +48,4 @@ def _hint_for(hearing: Hearing) -> str:
     return hint_for(hearing)
 
 
-TALK = Talk(SLOTS, Names, act, act_on_verb, _not_understood, _hint_for)
+TALK = Talk(SLOTS, Names, act, act_on_verb, react, _not_understood, _hint_for)

@@ -85,6 +85,8 @@ def give_quantity(run: GameRun, amount: Value, what: Value) -> Value:
         hint += f" To change the sheet, write `{sheet.handle}.{field} += {number}`."
         raise Error("value", f"`gets {number} {said}` could be an effect, or a change to the sheet.", hint)
     total = checked_number(run, (fields.figure(run, sheet, field) or 0) + number)
+    if total < 0:
+        raise Error("value", f"{sheet.title} has only {total - number} {said}.", "Take less, or set the figure.")
     access.write(run, sheet, field, total)
     run.tell("field", f"{sheet.title} gets {number} {said}, and has {total}.", who=sheet.name, field=field)
     run.just_printed = total

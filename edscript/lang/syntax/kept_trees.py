@@ -32,7 +32,8 @@ def kept_tree(source: Source, words: Vocabulary) -> tree.Block:
 
     with os.scandir(os.path.dirname(__file__)) as files:
         parser = sorted((file.name, file.stat().st_mtime_ns) for file in files if file.is_file())
-    depends_on = f"{parser} {len(TABLES.actions)} {sorted(words.terminals.items())} {words.definers} {words.spoken} {source.text}"
+    grammar = len(TABLES.actions), sorted(words.terminals.items()), words.definers, words.spoken
+    depends_on = f"{parser} {grammar} {source.text}"
     name = source.name.replace("/", "-")
     block: tree.Block = made_from(cached(name, depends_on, lambda: _as_data(parse(source, TRUSTED, words))))
     return block

@@ -90,9 +90,29 @@ def _compile_hook(compiler: Compiler, node: tree.Definition, *given: str) -> Mak
     compiler.size += len(compiler.hooks) // 8
 
     def verify(run: Run) -> None:
-        require_rule(run, node.name)
+        if mistake := _lost_in(node, require_rule(run, node.name)):
+            raise mistake
 
     return compile_macro(compiler, node, (*compiler.parameters_of(name), *given), about=About(key, verify=verify))
+
+
+def _lost_in(hook: tree.Definition, rule: Macro) -> Error | None:
+    """What the hook's block does that would be dropped in silence."""
+    own = {each.name.name for each in tree.walk(hook.body) if isinstance(each, tree.Let)}
+    passed_on = {label for each in tree.walk(hook.body) if isinstance(each, tree.Call) for label in each.labels}
+    given = {*rule.signature.parameters, *["result"] * (hook.word == "after")} - own - passed_on
+    for each in tree.walk(hook.body):
+        if isinstance(each, tree.Assign) and (name := tree.word_of(each.target)) in given:
+            change = "let result = usual(); ..." if name == "result" else f"usual({name} = ...)"
+            hint = f"Write `instead of {hook.name.name} {{ {change} }}`."
+            return Error("name", f"Changing `{name}` here would not reach the rule.", hint, each.span)
+    for each in hook.body.statements[:-1] if hook.word == "instead" and rule.word != "action" else ():
+        if isinstance(each, tree.Call) and tree.word_of(each.callee) == "usual":
+            hint = "End the block with it: `let result = usual(); ...; result`. Or use `after`."
+            return Error(
+                "value", f"What `usual()` gives is the {rule.word}'s answer, and it is lost here.", hint, each.span
+            )
+    return None
 
 
 def _text_of(node: tree.Node) -> str:
@@ -120,10 +140,11 @@ def is_hooked(run: Run, name: str) -> bool:
 
 
 def drop_old_hooks(run: Run, source: Source) -> None:
-    """A file that is run again loses the hooks that have been edited out of it."""
+    """A file that is run again loses the hooks and wordings that have been edited out of it."""
     definitions = run.play.definitions
     run.spend(len(definitions) // 4)
-    own = [key for key, each in definitions.items() if each.word in HOOKS and f" in {source.name}: " in key]
+    added = (*HOOKS, "wording")
+    own = [key for key, each in definitions.items() if each.word in added and each.node.span[0].name == source.name]
     run.spend(len(own) * len(source.text) // 200)
     if old := {key for key in own if _text_of(definitions[key].node) not in source.text}:
         run.journal.set(run.play, "definitions", {key: each for key, each in definitions.items() if key not in old})
@@ -137,8 +158,8 @@ def with_hooks(rule: Macro, hooks: Sequence[Macro]) -> Macro:
     before, after = ([hook for hook in hooks if hook.word == word] for word in ("before", "after"))
 
     def body(run: Run, scope: Scope, arguments: dict[str, Value]) -> Value:
-        for hook in before:
-            _run(run, hook, arguments)
+        for hook in before:  # The dice and karma of the sentence are for the rule.
+            run.acting_as(None, run.deed and run.deed.without_its_dice(), _run, hook, arguments)
         result = _run(run, inner, arguments)
         was_printed = result is run.just_printed
         for hook in after:
