@@ -86,7 +86,7 @@ class Cast:
         said = "_".join(words)
         if self._is_known(use, said):
             return True
-        bare = said.rstrip("_0123456789")
+        bare = said.rstrip("0123456789").removesuffix("_")
         if bare != said:
             number = said[len(bare) :].replace("_", "")
             if self._most_copies and (len(number) > 9 or int(number or 0) > self._most_copies):

@@ -67,7 +67,7 @@ def test_the_work_charged_does_not_depend_on_other_runs():
         left, play = [], danger.play_batch
         danger.play_batch = lambda run, *details: (left.append(run.fuel), play(run, *details))[1]
         for _ in range(2):
-            table = edscript.Interpreter(edition="4e", seed=1, files=sys.argv[1], limits=edscript.Limits(work=300_000))
+            table = edscript.Interpreter(edition="4e", seed=1, files=sys.argv[1])
             table.run('include "adepts.eds"')
             table.run("kerrit attacks raider given 2, called shot; how deadly party vs 3 raiders")
             print(left)
