@@ -29,7 +29,7 @@ from edscript.lang.values.kinds import Value, result_fields
 from edscript.lang.values.sheet import Sheet
 from edscript.readers.loading import read_characters
 from edscript.speech.matching import attempts, outline_of
-from edscript.speech.rulebook import rule_named, rulebook
+from edscript.speech.rulebook import rule_named
 
 _TRIAL_WORK = 20_000
 _WORK_PER_FILE = 300
@@ -137,7 +137,7 @@ class Inspection(Lenient):
             return None
         if word in self.known.cast.given or any(canonical(word) in each for each in (KNOWN, self._fields)):
             return None
-        return sentence if attempts(self.run, rulebook(self.run), outline_of(sentence.pieces)) else None
+        return sentence if attempts(self.run, outline_of(sentence.pieces)) else None
 
     def parameters_of(self, rule: str) -> tuple[str, ...]:
         found = rule_named(self.run, rule)

@@ -34,8 +34,8 @@ from edscript.lang.syntax.mistakes import our_spelling
 from edscript.lang.values.kinds import KINDS, result_fields
 from edscript.lang.values.levels import Level
 from edscript.lang.values.sheet import Sheet
-from edscript.speech.matching import attempts, outline_of
-from edscript.speech.rulebook import rule_named, rulebook
+from edscript.speech.matching import rule_said_by
+from edscript.speech.rulebook import rule_named
 
 _MOST_HINTS = 50  # finding the nearest name is slow, and after so many the cause is likely one missing file
 # Of a blow, the tracker and `how deadly`.
@@ -117,8 +117,7 @@ class Known:
         """A definition, a sentence of one word, `ork2`, or the `orks` that a fight names."""
         if defined(self.run, use.name.name) or self.may_be_someone(use, [use.name.name]):
             return True
-        possible = attempts(self.run, rulebook(self.run), outline_of([use.name]))
-        return any(not reading.slots for attempt in possible for reading in attempt.heads)
+        return rule_said_by(self.run, use.name) is not None
 
     def _is_field(self, use: Use) -> bool:
         field = canonical(use.name.name)
@@ -203,12 +202,14 @@ class Known:
     @cached_property
     def _every_field(self) -> dict[str, None]:
         """Sorted, so that of two near ones the same is always offered."""
-        of_values = (field for kind in KINDS.values() for field in (*kind.fields, *result_fields()))
+        of_values = (field for kind in KINDS.values() for field in kind.fields)
         of_sheets = (*self.cast.fields, *self.assigned_fields, *KNOWN, *ALIASES)
         abilities = self.run.play.edition.table("abilities")
         of_rows = (column for columns in ROWS.values() for column in columns.checks)
         return dict.fromkeys(
-            sorted({*of_sheets, *of_values, *_RECORD_FIELDS, *self.record_fields, *of_rows, *abilities})
+            sorted(
+                {*of_sheets, *of_values, *result_fields(), *_RECORD_FIELDS, *self.record_fields, *of_rows, *abilities}
+            )
         )
 
 

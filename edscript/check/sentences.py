@@ -11,14 +11,13 @@ from edscript.check.declared import DeclaredNames
 from edscript.check.names import Known, used_too_early
 from edscript.earthdawn.editions.edition import Edition
 from edscript.earthdawn.talk.hints import NO_CHARACTER, not_understood
-from edscript.earthdawn.talk.nearest import FOR_NAMES
+from edscript.earthdawn.talk.slots import FOR_NAMES
 from edscript.lang.interp.resolver import Use, callee, declarations
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.build import as_call
 from edscript.lang.values.definitions import Macro
 from edscript.speech.hearing import Failure, Hearing, Match, understand
 from edscript.speech.matching import Attempt, attempts, has_words, outline_of
-from edscript.speech.rulebook import rulebook
 from edscript.speech.speaking import as_question, check_it_asks, has_question_mark, no_such_name, takes
 
 
@@ -108,7 +107,7 @@ class Sentences:
         return name in names.lost or (is_defined_below and not has_words(self._attempts(node)))
 
     def _attempts(self, node: tree.Sentence) -> list[Attempt]:
-        return attempts(self.run, rulebook(self.run), outline_of(node.pieces))
+        return attempts(self.run, outline_of(node.pieces))
 
     def _match(self, use: Use, hearing: Hearing, failures: list[Failure]) -> Match | None:
         """As a run does it."""
@@ -119,7 +118,7 @@ class Sentences:
         may_ask = (setting and setting.may_ask) or has_question_mark(node.span)
         if may_ask and use.role == "words" and (question := as_question(hearing)):
             return question[1]
-        possible = attempts(run, rulebook(run), outline_of(hearing.pieces), only_options=use.role == "options")
+        possible = attempts(run, outline_of(hearing.pieces), only_options=use.role == "options")
         match = understand(hearing, possible, failures)
         if match and may_ask:
             check_it_asks(hearing, match)

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple, cast
 from edscript.base.errors import Error
 from edscript.lang.interp.run import Run
 from edscript.lang.syntax import tree
+from edscript.lang.values.definitions import Macro
 from edscript.speech.english import ARTICLES, FUNCTION_WORDS, JOINTS, PREPOSITIONS, stem, without_fillers
 from edscript.speech.patterns import END, Form, Pattern, Slot, Word
-from edscript.speech.rulebook import Rulebook, Wording
+from edscript.speech.rulebook import Rulebook, Wording, rulebook
 
 Places = tuple[int, ...]  # The numbers of some pieces of a sentence.
 
@@ -251,9 +252,9 @@ def _worded_first(possible: list[Attempt]) -> list[Attempt]:
     return [attempt for attempt in parted if attempt.heads]
 
 
-def attempts(run: Run, book: Rulebook, outline: tuple[str, ...], *, only_options: bool = False) -> list[Attempt]:
+def attempts(run: Run, outline: tuple[str, ...], *, only_options: bool = False) -> list[Attempt]:
     """A game says the same few sentences of many names, so the answers are remembered with the rules."""
-    paid = run.paid_memos()
+    book, paid = rulebook(run), run.paid_memos()
     found: list[Attempt] | None = paid.get((book, outline, only_options))
     if found is None:
         words = tuple([_telling(run, book, word) for word in outline])
@@ -276,6 +277,12 @@ def _telling(run: Run, book: Rulebook, word: str) -> str:
     if book.has_word(stem(word)) or word in FUNCTION_WORDS or word in run.registry.clauses:
         return word
     return VALUE if word.isdigit() else OTHER_WORD
+
+
+def rule_said_by(run: Run, word: tree.Name) -> Macro | None:
+    """The rule of which this word alone is a sentence, as `next` and `status` are."""
+    readings = (reading for attempt in attempts(run, outline_of([word])) for reading in attempt.heads)
+    return next((reading.wording.rule for reading in readings if not reading.slots), None)
 
 
 def has_words(possible: list[Attempt]) -> bool:

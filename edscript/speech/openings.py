@@ -42,7 +42,7 @@ def _within(matcher: Matcher, places: Places, *, options: bool) -> list[WayOn]:
 def _takes_options(hearing: Hearing, outline: tuple[str, ...]) -> bool:
     """Whether these first words are a whole sentence. What nobody does takes no options."""
     try:
-        match = understand(hearing, attempts(hearing.run, rulebook(hearing.run), outline), [])
+        match = understand(hearing, attempts(hearing.run, outline), [])
     except Error as error:
         if error.kind == "limit":
             raise

@@ -61,7 +61,7 @@ class Rulebook:
         self.rules: dict[str, Macro] = {**library.rules} if library else {}
         self.hooks: dict[str, list[Macro]] = {**library.hooks} if library else {}
         self.memo: dict[object, Any] = {}  # For what is worked out from these rules alone.
-        definitions = [each for each in definitions if each.about.wordings or each.word in (*RULES, *HOOKS)]
+        definitions = _concerning_rules(definitions)
         for rule in definitions:
             if rule.word in RULES and (name := name_of(rule)):
                 self.rules[name] = rule
@@ -142,6 +142,11 @@ class Rulebook:
         return cast(Wording, self.memo["reaction", words])
 
 
+def _concerning_rules(definitions: Iterable[Macro]) -> list[Macro]:
+    """The rules, their hooks and their wordings, without the effects and spells."""
+    return [each for each in definitions if each.about.wordings or each.word in (*RULES, *HOOKS)]
+
+
 def _can_stand_in(new: Macro, old: Macro) -> bool:
     return new.word == old.word and set(old.signature.parameters) <= set(new.signature.parameters)
 
@@ -153,7 +158,7 @@ def rulebook(run: Run) -> Rulebook:
         if "rulebook" not in play.edition.memo:
             play.edition.memo["rulebook"] = Rulebook(run.registry.game.library(run).definitions.values())
         book = play.edition.memo["rulebook"]
-        own = [each for each in play.definitions.values() if each.about.wordings or each.word in (*RULES, *HOOKS)]
+        own = _concerning_rules(play.definitions.values())
         run.spend(len(play.definitions) + sum(20 + 40 * len(each.about.wordings) for each in own))
         book = play.rules["rulebook"] = Rulebook(own, book) if own else book
     return book

@@ -23,7 +23,6 @@ from edscript.speech.english import IS
 from edscript.speech.hearing import Failure, Hearing, Match, understand
 from edscript.speech.matching import Attempt, attempts, has_words, outline_of
 from edscript.speech.patterns import Slot
-from edscript.speech.rulebook import rulebook
 
 
 class _Site:
@@ -49,7 +48,7 @@ class _Site:
         return Hearing(run, run.registry.game.talk().names(run, scope, self.span), self.span, self.pieces, values)
 
     def possible(self, run: Run) -> list[Attempt]:
-        return attempts(run, rulebook(run), self.outline)
+        return attempts(run, self.outline)
 
     def act(self, hearing: Hearing, match: Match) -> Value:
         head, *options = (call_of(hearing, each) for each in (match.head, *match.options) if each)
@@ -73,7 +72,7 @@ class _Site:
 
     def options(self, run: Run, scope: Scope) -> list[Call]:
         hearing, failures = self.hear(run, scope), list[Failure]()
-        match = understand(hearing, attempts(run, rulebook(run), self.outline, only_options=True), failures)
+        match = understand(hearing, attempts(run, self.outline, only_options=True), failures)
         if match is None:
             raise run.registry.game.talk().not_understood(hearing, failures)
         return [call_of(hearing, each) for each in match.options]
@@ -112,7 +111,7 @@ def as_question(hearing: Hearing) -> tuple[Hearing, Match] | None:
     run, places = hearing.run, [at for at, word in enumerate(hearing.words) if word not in IS]
     pieces = [_IS, *(hearing.pieces[at] for at in places)]
     asked = Hearing(run, hearing.names, hearing.span, pieces, [None, *(hearing.values[at] for at in places)])
-    match = understand(asked, attempts(run, rulebook(run), outline_of(pieces)), [])
+    match = understand(asked, attempts(run, outline_of(pieces)), [])
     return (asked, match) if match and not _would_change_its_actor(match) else None
 
 
@@ -133,7 +132,7 @@ def _would_change_its_actor(match: Match) -> bool:
 
 def match_one_word(hearing: Hearing, *, is_statement: bool) -> Match | None:
     """`status` is a sentence anywhere, but `avoids` only as a statement."""
-    for attempt in attempts(hearing.run, rulebook(hearing.run), outline_of(hearing.pieces)):
+    for attempt in attempts(hearing.run, outline_of(hearing.pieces)):
         heads = [each for each in attempt.heads if is_statement or "me" not in each.wording.pattern.slots]
         if heads and (match := understand(hearing, [Attempt(heads, [])], [])):
             return match

@@ -122,7 +122,7 @@ def matches(typed):
     run = game().begin()
     hearing = hearing_of(run, typed)
     try:
-        return bool(understand(hearing, attempts(run, rulebook(run), outline_of(hearing.pieces)), []))
+        return bool(understand(hearing, attempts(run, outline_of(hearing.pieces)), []))
     except Error as error:
         return error.kind != "syntax"  # Its words are right, as those of `thag attacks ork` are among three orks.
 

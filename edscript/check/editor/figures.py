@@ -30,7 +30,7 @@ from edscript.lang.values.results import Result
 from edscript.lang.values.sheet import Sheet
 from edscript.lang.values.steps import Step
 from edscript.speech.english import singulars_of
-from edscript.speech.matching import attempts, outline_of
+from edscript.speech.matching import rule_said_by
 from edscript.speech.rulebook import rulebook
 
 T = TypeVar("T")
@@ -122,10 +122,7 @@ class Figures:
 
     def _is_a_sentence(self, name: tree.Name) -> bool:
         """`next` and `status` look like names."""
-        if name.name in self.run.top.values:
-            return False
-        possible = attempts(self.run, rulebook(self.run), outline_of([name]))
-        return any(not reading.slots for attempt in possible for reading in attempt.heads)
+        return name.name not in self.run.top.values and rule_said_by(self.run, name) is not None
 
     def _value(self, node: tree.Node) -> Value:
         code = Compiler(self.run.registry, self.run.limits).compile(node)

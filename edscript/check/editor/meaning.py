@@ -18,7 +18,7 @@ from edscript.lang.syntax.scanner import QUOTES
 from edscript.lang.values.definitions import Effect, Function, Macro, Scope
 from edscript.speech.english import singulars_of
 from edscript.speech.hearing import Match
-from edscript.speech.matching import attempts, outline_of
+from edscript.speech.matching import rule_said_by
 from edscript.speech.rulebook import rulebook
 
 
@@ -94,10 +94,8 @@ def _of_name(document: Document, run: GameRun, use: Use) -> Meaning | None:
         return _entry(maker, name) if is_own_field else found[0]
     if name in run.registry.built_ins or name == "me":
         return name
-    possible = attempts(run, rulebook(run), outline_of([use.name]))
-    said = next((each.wording.rule for attempt in possible for each in attempt.heads if not each.slots), None)
     called = rulebook(run).rules.get(name) if use.role == "callee" else None
-    return called or said or defined(run, name) or _original(use, name)
+    return called or rule_said_by(run, use.name) or defined(run, name) or _original(use, name)
 
 
 def _original(use: Use, name: str) -> Declaration | None:

@@ -18,6 +18,7 @@ from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access
 from edscript.earthdawn.sheets.effects import listed_effects
 from edscript.earthdawn.talk.names import Names, spoken_names
+from edscript.earthdawn.talk.slots import FOR_NAMES
 from edscript.earthdawn.terms.fields import ATTRIBUTES, KNOWN, field_name
 from edscript.lang.interp.manual import comment_above
 from edscript.lang.syntax import tree
@@ -158,7 +159,7 @@ class _Completion:
 
     def _choices(self, kind: str) -> list[_Offer]:
         run = self.run
-        if kind in ("character", "sheet", "heroes", "group", "", "totals"):
+        if kind in (*FOR_NAMES, "", "totals"):
             values = run.top.values.items()
             lists = [name for name, each in values if type(each) is Items and each and type(each[0]) is Sheet]
             return [_Offer(name) for name in (*spoken_names(self.hearing.names), *lists)]

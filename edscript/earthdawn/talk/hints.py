@@ -10,8 +10,8 @@ from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import fields
 from edscript.earthdawn.talk.elsewhere import lacking_figures
 from edscript.earthdawn.talk.names import someone, spoken_names, words_at
-from edscript.earthdawn.talk.nearest import FOR_FIGURES, FOR_NAMES, Parts, is_free_text, nearest_sentences, parts_of
-from edscript.earthdawn.talk.slots import SLOTS
+from edscript.earthdawn.talk.nearest import Parts, nearest_sentences, parts_of
+from edscript.earthdawn.talk.slots import FOR_FIGURES, FOR_NAMES, SLOTS, is_free_text
 from edscript.lang.syntax.mistakes import our_spelling
 from edscript.lang.values.definitions import Macro
 from edscript.lang.values.sheet import Sheet
@@ -91,7 +91,7 @@ def _unknown_option(hearing: Hearing, places: Sequence[int]) -> Error:
 
 
 def _may_be_a_sentence(hearing: Hearing, places: Sequence[int]) -> bool:
-    return bool(attempts(hearing.run, rulebook(hearing.run), outline_of([hearing.pieces[at] for at in places])))
+    return bool(attempts(hearing.run, outline_of([hearing.pieces[at] for at in places])))
 
 
 def _there_are(names: list[str], most: int) -> str:

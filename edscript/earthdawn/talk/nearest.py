@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from edscript.base.errors import excerpt
 from edscript.earthdawn.talk.names import spoken_names
-from edscript.earthdawn.talk.slots import SLOTS
+from edscript.earthdawn.talk.slots import FOR_FIGURES, FOR_NAMES, is_free_text
 from edscript.lang.values.definitions import Macro
 from edscript.speech.english import ARTICLES, SMALL_WORDS, stem
 from edscript.speech.hearing import Hearing
@@ -28,8 +28,6 @@ _SHORT_FOR = {
     **dict.fromkeys(("save", "check"), "tests"),
     "hp": "heals",
 }
-FOR_NAMES = ("character", "sheet", "heroes", "group")  # types of slots
-FOR_FIGURES = ("number", "count", "quantity", "bonus", "dice", "time", "text", "totals")
 _LIKE = 0.8  # How alike two words must be for one to be a slip for the other.
 
 Likeness = Callable[[str], float]
@@ -118,10 +116,6 @@ def _unfilled(slots: list[str], parts: Parts) -> int:
     count = abs(sum(kind in FOR_NAMES for kind in slots) - len(parts.names))
     count += abs(sum(kind in FOR_FIGURES for kind in slots) - len(parts.numbers))
     return count + 3 * ("dice" not in slots and any(number.startswith("step") for number in parts.numbers))
-
-
-def is_free_text(kind: str) -> bool:
-    return kind in SLOTS and SLOTS[kind].is_free_text
 
 
 def _filled(form: Form, parts: Parts, everyone: list[str]) -> str:

@@ -351,3 +351,9 @@ SLOTS = {
     "figure": _free_words("any words; completion offers what an effect can change"),
     "held": _free_words("any words; completion offers the actor's effects"),
 }
+FOR_NAMES = ("character", "sheet", "heroes", "group")
+FOR_FIGURES = ("number", "count", "quantity", "bonus", "dice", "time", "text", "totals")
+
+
+def is_free_text(kind: str) -> bool:
+    return kind in SLOTS and SLOTS[kind].is_free_text
