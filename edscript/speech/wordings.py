@@ -15,7 +15,7 @@ from edscript.speech.speaking import compile_option_words
 
 def compile_wordings(compiler: Compiler, node: tree.Definition) -> tuple[About, list[str]]:
     is_short = tree.is_pattern(node.name)
-    facts = [each for each in node.body.statements if isinstance(each, tree.Fact) and each.word == "says"]
+    facts = [each for each in tree.facts_of(node) if each.word == "says"]
     if is_short and facts:
         hint = (
             f'Give it a name, and make its pattern the first `says` line: `{node.word} NAME(SLOTS) {{ says "..." }}`.'

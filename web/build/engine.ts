@@ -7,13 +7,21 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { loadPyodide } from "pyodide";
-import { STANDARD_LIBRARY, writeFiles, type Files, type FileSystem } from "../src/engine/file-system.ts";
+import { writeFiles, type Files, type FileSystem } from "../src/engine/file-system.ts";
+import type { Parts } from "../src/engine/messages.ts";
 import { installPackages, PACKAGES } from "./packages.ts";
 import { CACHE, filesIn, PYODIDE, ROOT, WEB } from "./paths.ts";
 
-const UNUSED_MODULES = /^(_pyrepl|unittest|xmlrpc|wsgiref|multiprocessing|pdb|doctest|pydoc|mailbox|imaplib|dbm)\b/;
-// wcwidth reads its `_known_` tables only for a terminal that is named to it.
-const UNUSED_FILES = /^site-packages\/wcwidth\/.*\/_known_|\.dist-info\/|\.(so|pyd|pyi|c|h)$|installed-for/;
+const UNUSED_MODULES = new RegExp(
+  `^(_pyrepl|unittest|xmlrpc|wsgiref|multiprocessing|pdb|bdb|doctest|pydoc|mailbox|imaplib|smtplib|poplib|ftplib|dbm|` +
+    `sqlite3|argparse|optparse|configparser|tarfile|pickletools|pstats|profile|trace|_pyio|_pydatetime)\\b`,
+);
+// These open files of their own, or are looked for by their path, so they cannot stay inside an archive.
+const UNPACKED = /^site-packages\/(edscript|lark|bridge)\b/;
+// wcwidth reads its `_known_` tables only for a terminal that is named to it. Only state files need filelock.
+const UNUSED_FILES = /^site-packages\/(wcwidth\/.*\/_known_|filelock)|\.dist-info\/|\.(so|pyd|pyi|c|h)$|installed-for/;
+
+const FIXED_DATE = "2000-01-02";
 
 function without(unused: RegExp, files: Files): Files {
   return Object.fromEntries(Object.entries(files).filter(([path]) => !unused.test(path) && !path.endsWith("/")));
@@ -42,7 +50,8 @@ function readFiles(fileSystem: FileSystem, folder: string, prefix: string): File
   return files;
 }
 
-async function compile(source: Files): Promise<Files> {
+/** The library is an archive from which Python reads only what it imports. The modules are all unpacked at the start. */
+async function compile(source: Files): Promise<{ library: Uint8Array; modules: Uint8Array }> {
   const pyodide = await loadPyodide({ indexURL: PYODIDE });
   const fileSystem = pyodide.FS as FileSystem;
   const run = (script: string) => void pyodide.runPython(readFileSync(join(WEB, "build", script), "utf-8"));
@@ -50,19 +59,20 @@ async function compile(source: Files): Promise<Files> {
   run("bytecode.py");
 
   const installAt = pyodide.runPython("import site; site.getsitepackages()[0].lstrip('/')") as string;
-  const packages = readFiles(fileSystem, "/compiled/site-packages", `${installAt}/`);
-  writeFiles(fileSystem, "", packages);
+  const library = readFiles(fileSystem, "/compiled/stdlib", "");
+  const modules: Files = {};
+  for (const [path, bytes] of Object.entries(readFiles(fileSystem, "/compiled/site-packages", "site-packages/"))) {
+    if (UNPACKED.test(path)) modules[path.replace("site-packages", installAt)] = bytes;
+    else library[path.replace("site-packages/", "")] = bytes;
+  }
+  writeFiles(fileSystem, "", modules);
   run("warm_up.py");
+  const cache = readFiles(fileSystem, "/home/pyodide/.cache", "home/pyodide/.cache/");
   return {
-    [STANDARD_LIBRARY]: stored(readFiles(fileSystem, "/compiled/stdlib", "")),
-    ...packages,
-    ...readFiles(fileSystem, "/home/pyodide/.cache", "home/pyodide/.cache/"),
+    library: zipSync(library, { level: 9, mtime: FIXED_DATE }),
+    // The browser's own gunzip of the whole is much quicker than unzipping each file.
+    modules: gzipSync(zipSync({ ...modules, ...cache }, { level: 0, mtime: FIXED_DATE })),
   };
-}
-
-/** An archive that is not compressed, since the browser's own gunzip of the whole is much quicker. */
-function stored(files: Files): Uint8Array {
-  return zipSync(files, { level: 0, mtime: "2000-01-02" });
 }
 
 export function fingerprint(...parts: (Uint8Array | string)[]): string {
@@ -72,8 +82,8 @@ export function fingerprint(...parts: (Uint8Array | string)[]): string {
     .slice(0, 12);
 }
 
-/** Both parts are gzipped here, since a file on a disk has no server to do it. */
-export async function buildEngine(): Promise<{ runtime: Buffer; modules: Buffer }> {
+/** Each part is compressed here, since a file on a disk has no server to do it. */
+export async function buildEngine(): Promise<Record<keyof Parts, Buffer>> {
   installPackages();
   const source = sources();
   const runtime = readFileSync(join(PYODIDE, "pyodide.asm.wasm"));
@@ -81,9 +91,12 @@ export async function buildEngine(): Promise<{ runtime: Buffer; modules: Buffer 
   const kept = (name: string) => join(CACHE, name);
 
   if (!existsSync(kept("made-from")) || readFileSync(kept("made-from"), "utf-8") !== madeFrom) {
-    writeFileSync(kept("modules"), gzipSync(stored(await compile(source))));
+    const { library, modules } = await compile(source);
+    writeFileSync(kept("library"), library);
+    writeFileSync(kept("modules"), modules);
     writeFileSync(kept("runtime"), gzipSync(runtime));
     writeFileSync(kept("made-from"), madeFrom);
   }
-  return { runtime: readFileSync(kept("runtime")), modules: readFileSync(kept("modules")) };
+  const read = (name: string) => readFileSync(kept(name));
+  return { runtime: read("runtime"), library: read("library"), modules: read("modules") };
 }

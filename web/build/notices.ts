@@ -35,7 +35,7 @@ function pythonNotice(): string {
 
 function pythonPackageNotices(): string[] {
   return readdirSync(PACKAGES)
-    .filter((name) => name.endsWith(".dist-info") && !/^(edscript|prompt_toolkit)-/.test(name))
+    .filter((name) => name.endsWith(".dist-info") && !/^(edscript|prompt_toolkit|filelock)-/.test(name))
     .map((name) => `${name.replace(".dist-info", "")}\n\n${licencesIn(join(PACKAGES, name))}`);
 }
 

@@ -1,4 +1,4 @@
-// Makes the site and the single file from Vite's bundle. They differ only in where the engine's two parts are.
+// Makes the site and the single file from Vite's bundle. They differ only in where the engine's parts are.
 
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -35,6 +35,10 @@ function page(html: string, script: string, style: string, cargo: Record<string,
     .replace(/<script type="module"[^>]*><\/script>/, () => `<script type="module">${inlined}</script>`);
 }
 
+function fileName(part: string, bytes: Buffer): string {
+  return `${part}-${fingerprint(bytes)}.bin`;
+}
+
 function dataUrl(bytes: Buffer): string {
   return `data:application/octet-stream;base64,${bytes.toString("base64")}`;
 }
@@ -54,24 +58,21 @@ export function pages(): Plugin {
 
       take(".wasm"); // Vite copies Pyodide's runtime, which we pack ourselves.
       const [html, script, style] = [take(".html"), take(".js"), take(".css")];
-      const { runtime, modules } = await buildEngine();
+      const parts = Object.entries(await buildEngine());
       const licences = notices();
-      const names = { runtime: `runtime-${fingerprint(runtime)}.bin`, modules: `modules-${fingerprint(modules)}.bin` };
+      const names = Object.fromEntries(parts.map(([part, bytes]) => [part, fileName(part, bytes)]));
+      const inlined = Object.fromEntries(parts.map(([part, bytes]) => [part, dataUrl(bytes)]));
       const site = page(html, script, style, { ...names, notices: licences });
       const offline = { version: fingerprint(site), files: ["./", "index.html", ...Object.values(names)] };
 
       emit("index.html", site);
-      emit(names.runtime, runtime);
-      emit(names.modules, modules);
+      for (const [part, bytes] of parts) emit(fileName(part, bytes), bytes);
       emit(
         "offline.js",
         `self.site = ${JSON.stringify(offline)};\n${readFileSync(join(WEB, "src/offline.js"), "utf-8")}`,
       );
       emit("NOTICES.txt", licences);
-      emit(
-        "edscript.html",
-        page(html, script, style, { notices: licences, runtime: dataUrl(runtime), modules: dataUrl(modules) }),
-      );
+      emit("edscript.html", page(html, script, style, { notices: licences, ...inlined }));
     },
   };
 }

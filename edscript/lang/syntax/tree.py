@@ -1,7 +1,8 @@
 """The typed tree. Every node starts with its span, and names are already folded to lower case."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias, get_args
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, get_args
 
 from edscript.base.errors import Span
 from edscript.dice.notation import Dice
@@ -100,7 +101,7 @@ class Order(NamedTuple):
 
 class Block(NamedTuple):
     span: Span
-    statements: list[Node]
+    statements: Sequence[Node]
 
 
 class Choice(NamedTuple):
@@ -237,11 +238,34 @@ _NODES = frozenset(get_args(Node))
 _NAMING = (Field, Let, Loop, Load, Macro, Table, Character, Definition, Fact, Handler)
 
 
+class Unread(Sequence[Node]):
+    """The statements of one of the library's rules. A game needs few of them, so each is made when it is first read."""
+
+    def __init__(self, facts: list[Fact], make: Callable[[], list[Node]]) -> None:
+        self.facts = facts
+        self._make = make
+
+    @cached_property
+    def _made(self) -> list[Node]:
+        return self._make()
+
+    def __getitem__(self, position: Any) -> Any:
+        return self._made[position]
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+
+def facts_of(node: Macro | Definition) -> list[Fact]:
+    statements = node.body.statements
+    return statements.facts if isinstance(statements, Unread) else [each for each in statements if type(each) is Fact]
+
+
 def children(node: Node) -> Iterator[Node]:
     """The nodes directly below, without the names that are being made or that follow a dot."""
     naming = (node.variable if isinstance(node, Loop) else node.name) if isinstance(node, _NAMING) else None
     for part in node[1:]:
-        for child in part if isinstance(part, list) else (part,):
+        for child in part if isinstance(part, list) or type(part) is Unread else (part,):
             if type(child) in _NODES and child is not naming:
                 yield child  # type: ignore[misc]
 

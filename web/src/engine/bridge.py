@@ -1,5 +1,6 @@
 """The page's side of the engine: a request in JSON, and a reply in JSON. It uses edscript's public names alone."""
 
+import gc
 import json
 import time
 from collections.abc import Callable
@@ -7,6 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import edscript
+
+# Most of what the engine makes at its start lasts, so looking for garbage as often as usual only slows it.
+gc.set_threshold(100_000)
 
 Json = dict[str, Any]
 Send = Callable[[str], None]

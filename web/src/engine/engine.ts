@@ -34,7 +34,7 @@ export class Engine {
     const worker = (this.worker = new EngineWorker());
     worker.onmessage = (event: MessageEvent<FromWorker>) => this.receive(event.data);
     worker.onerror = (event) => this.receive({ type: "crash", reason: event.message || "It could not start." });
-    const parts = { runtime: addressOf("runtime"), modules: addressOf("modules") };
+    const parts = { runtime: addressOf("runtime"), library: addressOf("library"), modules: addressOf("modules") };
     worker.postMessage({ type: "start", parts } satisfies ToWorker);
     if (this.hasEnded) this.onRestart();
     return worker;

@@ -11,9 +11,6 @@ export interface FileSystem {
 
 export type Files = Record<string, Uint8Array>;
 
-/** The one file among the engine's that Pyodide installs by itself. */
-export const STANDARD_LIBRARY = "python_stdlib.zip";
-
 /** The build and the page both write the engine's files with this. */
 export function writeFiles(fileSystem: FileSystem, folder: string, files: Files): void {
   for (const [name, bytes] of Object.entries(files)) {

@@ -1,8 +1,9 @@
 // What passes between the page and its worker.
 
-/** The addresses of the engine's two parts. In the single file they are data URLs. */
+/** The addresses of the engine's parts. In the single file they are data URLs. */
 export interface Parts {
   runtime: string;
+  library: string;
   modules: string;
 }
 

@@ -5,7 +5,7 @@ import { unzipSync } from "fflate";
 import { loadPyodide, type PyodideConfig } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
 import { info } from "pyodide/pyodide-lock.json";
-import { STANDARD_LIBRARY, writeFiles, type FileSystem } from "./file-system.ts";
+import { writeFiles, type FileSystem } from "./file-system.ts";
 import type { FromWorker, Parts, ToWorker } from "./messages.ts";
 
 type Bridge = (request: string, progress: (json: string) => void, data?: Uint8Array) => string;
@@ -16,34 +16,36 @@ function send(message: FromWorker): void {
 
 /** `fetch` takes a quarter of a second over the single file's data URLs, so a browser that has a decoder uses that. */
 async function fetched(address: string): Promise<Response> {
-  if (!address.startsWith("data:") || !Uint8Array.fromBase64) return fetch(address);
-  return new Response(Uint8Array.fromBase64(address.slice(address.indexOf(",") + 1)));
+  if (address.startsWith("data:") && Uint8Array.fromBase64) {
+    return new Response(Uint8Array.fromBase64(address.slice(address.indexOf(",") + 1)));
+  }
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`A part of the page is missing (HTTP ${response.status}).`);
+  return response;
 }
 
 async function unzipped(address: string, type = ""): Promise<Response> {
-  const response = await fetched(address);
-  if (!response.ok || !response.body) throw new Error(`A part of the page is missing (HTTP ${response.status}).`);
-  return new Response(response.body.pipeThrough(new DecompressionStream("gzip")), {
-    headers: { "Content-Type": type },
-  });
+  const { body } = await fetched(address);
+  return new Response(body?.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": type } });
 }
 
 async function start(parts: Parts): Promise<Bridge> {
-  const [runtime, modules] = await Promise.all([unzipped(parts.runtime, "application/wasm"), unzipped(parts.modules)]);
-  const unpacked = modules.arrayBuffer().then((bytes) => {
-    const { [STANDARD_LIBRARY]: library, ...files } = unzipSync(new Uint8Array(bytes));
-    return { library, files };
-  });
+  const [runtime, library, modules] = await Promise.all([
+    unzipped(parts.runtime, "application/wasm"),
+    fetched(parts.library),
+    unzipped(parts.modules),
+  ]);
+  const files = modules.arrayBuffer().then((bytes) => unzipSync(new Uint8Array(bytes)));
 
   // Pyodide can only fetch its runtime and its standard library. From here on, `fetch` hands those over and no more.
-  globalThis.fetch = async (address) =>
-    address instanceof URL && address.href.endsWith(".wasm") ? runtime : new Response((await unpacked).library);
+  globalThis.fetch = (address) =>
+    Promise.resolve(address instanceof URL && address.href.endsWith(".wasm") ? runtime : library);
 
   const pyodide = await loadPyodide({
     indexURL: "file:///",
     createPyodideModule,
     lockFileContents: { info, packages: {} } as PyodideConfig["lockFileContents"],
-    fsInit: async (fileSystem: FileSystem) => writeFiles(fileSystem, "", (await unpacked).files),
+    fsInit: async (fileSystem: FileSystem) => writeFiles(fileSystem, "", await files),
   });
   return pyodide.runPython("from bridge import answer; answer") as Bridge;
 }

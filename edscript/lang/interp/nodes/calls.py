@@ -46,9 +46,11 @@ def compile_macro(
         compiler.declare(each.name, each)
     for name in given:
         compiler.names.declare(tree.Name(node.name.span, name), node)
-    statements: list[tree.Node] = [each for each in node.body.statements if type(each) is not tree.Fact]
-    plain = node.body._replace(statements=statements)
-    body, handlers = compile_body() if compile_body else (block(compiler, plain, in_loop=False, in_macro=True), {})
+    if compile_body:
+        body, handlers = compile_body()
+    else:
+        plain = node.body._replace(statements=[each for each in node.body.statements if type(each) is not tree.Fact])
+        body, handlers = block(compiler, plain, in_loop=False, in_macro=True), {}
     compiler.depth = outer_depth
     compiler.names.leave()
     compiler.size += 4
@@ -82,8 +84,8 @@ def value_block(compiler: Compiler, value: tree.Node) -> Body:
 
 def _with_facts(compiler: Compiler, node: tree.Macro | tree.Definition, about: About) -> About:
     facts: dict[str, Any] = {}
-    for fact in node.body.statements:
-        if type(fact) is not tree.Fact or (fact.word == "says" and about.wordings):
+    for fact in tree.facts_of(node):
+        if fact.word == "says" and about.wordings:
             continue
         if fact.word in facts or fact.word == "says" or fact.settings or fact.options:
             hint = "`usage`, `needs` and `mark` each take one text. `says` is for a named action, reaction or option."
