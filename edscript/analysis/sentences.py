@@ -17,9 +17,8 @@ from edscript.lang.syntax import tree
 from edscript.lang.syntax.build import as_call
 from edscript.lang.values.definitions import Macro
 from edscript.speech.hearing import Failure, Hearing, Match, understand
-from edscript.speech.interpreting import Interpreting, following
+from edscript.speech.interpreting import Interpreting, last_of
 from edscript.speech.matching import Attempt, attempts, has_words, outline_of
-from edscript.speech.pronouns import mention_in
 from edscript.speech.speaking import has_question_mark, no_such_name, takes
 
 
@@ -122,15 +121,13 @@ class Sentences:
         if use.role == "options":
             return understand(hearing, attempts(run, outline_of(hearing.pieces), only_options=True), failures)
         interpreting = Interpreting(hearing.names.spoken_of(), may_ask=bool(may_ask))
-        first = meaning = interpreting.as_said(hearing)
+        first = interpreting.as_said(hearing)
         failures += interpreting.failed[1]
         if first is None and hearing.as_a_name() is ABSENT:
-            first = meaning = interpreting.retold(hearing)
-        while meaning and meaning.rest:
-            meaning = following(mention_in(meaning.match), meaning.rest)
+            first = interpreting.retold(hearing)
         if first and first.hearing is not hearing:  # Its places are those of other pieces.
             self.retold.add(id(node))
-        return first.match if first and meaning else None
+        return first.match if first and last_of(first) else None
 
     def _check_order(self, use: Use, hearing: Hearing, match: Match, defined_above: int) -> None:
         """Outside a macro, a sentence cannot use an action, an effect or a spell from further down."""

@@ -16,6 +16,7 @@ class Line(NamedTuple):
     player: str | None = None
     named: tuple[Store, ...] = ()  # The characters that it spoke of.
     set_outright: frozenset[tuple[Store, str]] = frozenset()  # The slots that it gave a value, and did not add to.
+    takes_back: int | None = None  # The number of the line that it undid, if it is an `undo line`.
 
 
 class History(NamedTuple):

@@ -14,8 +14,15 @@ LINKS = frozenset(("uses", "performs", "with", "behind", "in", "at", "on", "to",
 SELVES = ("myself", "himself", "herself", "itself", "themselves", "self")
 EVERYONE = ("everyone", "everybody")
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-COUNTS = {word: number for number, word in enumerate(_NUMBERS)} | dict.fromkeys(("a", "an", "another"), 1)
+_UNDER_TWENTY = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+    "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+)  # fmt: skip
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+NUMBERS = dict(zip((*_UNDER_TWENTY, *_TENS), (*range(20), *range(20, 100, 10)), strict=True))
+_MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1_000}
+NUMBER_WORDS = frozenset((*NUMBERS, *_MULTIPLES))
+COUNTS = NUMBERS | dict.fromkeys(("a", "an", "another"), 1)
 # These say too little to tell which sentence was meant.
 SMALL_WORDS = frozenset((
     "is", "to", "at", "on", "of", "for", "in", "by", "as", "it", "up", "with", "how", "what", "who", "does", "has",
@@ -45,7 +52,11 @@ OWNERS = {"his": False, "her": False, "its": False, "their": True}
 PRONOUNS = SUBJECTS | OWNERS | {"him": False, "them": True}
 WE = ("we", "us")
 HAS = frozenset(("has", "have"))
-INTERJECTIONS = frozenset(("ok", "okay", "alright", "right", "so", "now", "well", "and", "then", ","))
+BEFORE_AN_ACTOR = ("make", "have", "mark", "of", "that")
+BEFORE_A_PARTICIPLE = (*IS, "was", "were", "gets", "get", "got")
+QUESTION_WORDS = frozenset(("what", "which", "who", "how", "is", "does", "can", "show", "list", "look"))
+# These may begin a correction, and then what follows is meant in place of an earlier line.
+REGRETS = ("oops", "sorry", "cancel", "forgot", "actually", "no", "wait", "never")
 SEQUELS = frozenset(("and", "then", "but", ","))  # These can stand between two sentences.
 # A reason that begins with one of the first can end any sentence. With a target, the others could say how it is done.
 CAUSES = frozenset(("because", "since", "due", "thanks"))
@@ -69,6 +80,8 @@ SHORT_FOR = {
     "k": "karma",
     "dmg": "damage",
     "recov": "recovers",
+    "inv": "inventory",
+    "ea": "each",
     "lp": "legend points",
     "sp": "silver",
     "gp": "gold",
@@ -82,7 +95,7 @@ SHORT_FOR = {
     "theyre": "they are",
     "won_t": "will not",
 }
-UNITS_SHORT_FOR = {"r": "rounds", "h": "hours"}  # after a number
+UNITS_SHORT_FOR = {"r": "rounds", "h": "hours", "d": "days"}  # after a number
 # The scanner reads the apostrophe of `isn't` as `_`.
 _CONTRACTIONS = {"n_t": "not", "_ll": "will", "_re": "are", "_m": "am", "_ve": "have"}
 _PAST = {
@@ -90,14 +103,22 @@ _PAST = {
     "stood": "stand", "drank": "drink", "got": "get", "made": "make", "lost": "lose", "wove": "weave", "fled": "flee",
     "bit": "bite", "dealt": "deal", "swung": "swing", "struck": "strike", "went": "go", "ran": "run", "slept": "sleep",
     "bought": "buy", "sold": "sell", "found": "find", "left": "leave", "snuck": "sneak", "hid": "hide",
+    "bitten": "bite", "drew": "draw", "broke": "break", "sat": "sit", "caught": "catch", "held": "hold", "ate": "eat",
+    "stole": "steal", "lent": "lend", "learnt": "learn", "rode": "ride", "kept": "keep", "became": "become",
 }  # fmt: skip
 _BEFORE_A_VERB = (
-    r"(?:(?:(?:is|are|am|'s) )?(?:going|trying|about) to |will |would like to |(?:tr\w+|wants?|wanted) to )*"
+    r"(?:(?:(?:is|are|am|'s) )?(?:going|trying|about) to |will |would like to |(?:tr\w+|wants?|wanted) to "
+    r"|should (?:only |really |actually |now )?(?=have |be )|(?:only|really|actually) (?=ha[sv]))*"
+)
+_INTERJECTIONS = r"(?:(?:ok|okay|alright|all right|right|so|now|well|and|then|oh|meanwhile|finally|let 's|let us|,) )*"
+_ASKS_FOR_ODDS = (
+    r"(?:what (?:is |are |'s )|whats )?(?:the )?(?:odds|chances?|probability) (?:of |that |for |if )?"
+    r"|how likely is it that "
 )
 _BEFORE_A_GERUND = r"(?:is|are|am|'s|starts?|begins?|keeps?|tr\w+) (?=\w\w+ing\b)"
 
 # `note` and `notes` are different sentences, and neither is `not`.
-_IRREGULAR = {"are": "is", "am": "is", "has": "hav", "note": "note", "notes": "notes"}
+_IRREGULAR = {"are": "is", "am": "is", "be": "is", "has": "hav", "note": "note", "notes": "notes"}
 _PLURALS = {
     "wolf": "wolves",
     "elf": "elves",
@@ -143,10 +164,44 @@ def in_full(word: str) -> list[str]:
     return [word.removesuffix(ending), _CONTRACTIONS[ending]]
 
 
+def _width_of(pattern: str, words: Sequence[str | None]) -> int:
+    """How many of the first words the pattern takes."""
+    found = re.match(pattern, " ".join(word or "0" for word in words[:8]))
+    return len(found[0].split()) if found else 0
+
+
+def interjections(words: Sequence[str | None]) -> int:
+    """How many of these words come before the sentence begins, as in `okay, so thag attacks`."""
+    return _width_of(_INTERJECTIONS, words)
+
+
+def asking_for_odds(words: Sequence[str | None]) -> int:
+    """How many of these words say what `odds` says, as in `what is the chance that thag taunts ork`."""
+    return _width_of(_ASKS_FOR_ODDS, words)
+
+
+def number_in(words: Sequence[str | None]) -> tuple[int, int]:
+    """The number that these words begin with, such as `two hundred and five`, and how many of them it takes."""
+    total = part = width = 0
+    for at, word in enumerate(words[:8]):
+        following = words[at + 1] if words[at + 1 :] else None
+        is_after_a_multiple = at > 0 and words[at - 1] in (*_MULTIPLES, "and")
+        is_a_digit_after_tens = at > 0 and words[at - 1] in _TENS and word in _UNDER_TWENTY[1:10]
+        if word in NUMBERS and (not at or is_after_a_multiple or is_a_digit_after_tens):
+            part += NUMBERS[word]
+        elif word in _MULTIPLES and 0 < part < _MULTIPLES[word]:
+            total, part = (total + part * 1_000, 0) if word == "thousand" else (total, part * _MULTIPLES[word])
+        elif word == "a" and not at and following in _MULTIPLES:
+            part = 1
+        elif not (word == "and" and is_after_a_multiple and following in NUMBERS):
+            break
+        width = at + 1
+    return total + part, width
+
+
 def helping_words(words: Sequence[str]) -> int:
     """How many of these words only lead up to the verb, as in `is going to attack` and `starts weaving`."""
-    found = re.match(f"{_BEFORE_A_VERB}(?:{_BEFORE_A_GERUND})?", " ".join(words[:8]))
-    return len(found[0].split()) if found else 0
+    return _width_of(f"{_BEFORE_A_VERB}(?:{_BEFORE_A_GERUND})?", words)
 
 
 def plain_verbs(word: str) -> list[str]:

@@ -8,6 +8,7 @@ from edscript.base.journal import ABSENT, Absent
 from edscript.lang.interp.run import Run
 from edscript.lang.syntax import tree
 from edscript.lang.values.definitions import Macro
+from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value
 from edscript.speech.matching import Attempt, Places, Reading
 from edscript.speech.patterns import Slot, form_text
@@ -200,6 +201,9 @@ def _differ(first: Understood, second: Understood) -> bool:
     if one.rule is not other.rule:
         return True
     shared = ((value, second.arguments.get(name)) for name, value in first.arguments.items())
-    return any(
-        ours is not None and theirs is not None and ours is not theirs and ours != theirs for ours, theirs in shared
-    )
+    return any(ours is not None and theirs is not None and not _is_the_same(ours, theirs) for ours, theirs in shared)
+
+
+def _is_the_same(one: Value, other: Value) -> bool:
+    """Each reading makes its own list of the characters that it names."""
+    return [*one] == [*other] if type(one) is Items and type(other) is Items else one is other or one == other

@@ -14,21 +14,25 @@ from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import text_of
 from edscript.speech.english import (
     ARTICLES,
+    BEFORE_AN_ACTOR,
     CAUSES,
     IS,
     JOINTS,
     NO_REASONS,
+    NUMBER_WORDS,
     PRONOUNS,
     REASONS,
     SEQUELS,
     SMALL_WORDS,
+    SUBJECTS,
+    asking_for_odds,
     in_full,
     stem,
 )
 from edscript.speech.hearing import AMBIGUOUS, Failure, Hearing, Match, Piece, understand
 from edscript.speech.matching import attempts, outline_of
 from edscript.speech.pronouns import Mention, as_options, makes_sense, mention_in, standing_for, with_names
-from edscript.speech.rewording import actor_width, plainer
+from edscript.speech.rewording import actor_width, plainer, with_digits
 from edscript.speech.rulebook import rulebook
 
 _LONGEST_RETOLD = 40  # pieces
@@ -41,6 +45,7 @@ class Meaning(NamedTuple):
     match: Match
     is_a_question: bool = False  # Whether it was turned into one.
     rest: Hearing | None = None  # A second sentence, which is heard anew when the first has been carried out.
+    asks_for_odds: bool = False  # Then it is only tried out, as after `odds`.
 
 
 class Interpreting:
@@ -53,6 +58,9 @@ class Interpreting:
         self.may_ask = may_ask
 
     def as_said(self, hearing: Hearing, outline: tuple[str, ...] | None = None) -> Meaning | None:
+        # Word by word, `twenty five silver` would be twenty of something.
+        if not NUMBER_WORDS.isdisjoint(hearing.words) and not hearing.names.is_library:
+            hearing, outline = with_digits(hearing, least_words=2), None
         failures: list[Failure] = []
         self.failed = hearing, failures
         meaning = self._with_pronouns(hearing, failures, outline)
@@ -62,7 +70,7 @@ class Interpreting:
         is_passed_over = "then" in hearing.words[2:] and not _holds(meaning, hearing.words.index("then", 2))
         if is_passed_over and not self.may_ask and (first := self._in_two(hearing)):
             return first
-        if any(word and in_full(word) != [word] for word in hearing.words):
+        if hearing.words[0] in BEFORE_AN_ACTOR or any(word and in_full(word) != [word] for word in hearing.words):
             plain = next(map(self._with_pronouns, plainer(hearing)[:1]), None)
             return plain if plain and not looseness_of(plain) else meaning
         return meaning
@@ -71,6 +79,8 @@ class Interpreting:
         """For a sentence that `as_said` has not understood. The library has no need of it."""
         if hearing.names.is_library or len(hearing.pieces) > _LONGEST_RETOLD:
             return None
+        if meaning := self._as_odds(hearing):
+            return meaning
         plain = plainer(hearing)
         for each in plain:
             failures: list[Failure] = []
@@ -85,6 +95,15 @@ class Interpreting:
 
     def meaning_of(self, hearing: Hearing) -> Meaning | None:
         return self.as_said(hearing) or self.retold(hearing)
+
+    def _as_odds(self, hearing: Hearing) -> Meaning | None:
+        """`what is the chance that thag taunts ork`"""
+        lead = asking_for_odds(hearing.words)
+        if not lead:
+            return None
+        rest = hearing.retold(hearing.as_pieces()[lead:], hearing.span_of(range(lead, len(hearing.words))))
+        meaning = Interpreting(self.before)._as_one(rest) if actor_width(rest) else None
+        return meaning and meaning._replace(asks_for_odds=True)
 
     def _rearranged(self, hearing: Hearing) -> Meaning | None:
         if meaning := _only_one(hearing, map(self._with_pronouns, as_options(hearing))):
@@ -103,6 +122,8 @@ class Interpreting:
         if exact and not looseness_of(exact):
             return exact
         named = [*filter(None, (self._matched(each, []) for each in with_names(hearing, self.before)))]
+        if not named and hearing.words[0] in SUBJECTS:  # A pattern may have the others, as `casts it` does.
+            named = [*filter(None, (self._matched(each, []) for each in with_names(hearing, self.before, most=1)))]
         # With a name, `until his turn` is a time. Without, it would be taken as free text.
         if exact and not any(looseness_of(each) < looseness_of(exact) - 1 for each in named):
             return exact
@@ -178,6 +199,13 @@ def with_its_actor(before: Mention, rest: Hearing) -> Hearing:
 
 def following(before: Mention, rest: Hearing) -> Meaning | None:
     return Interpreting(before).meaning_of(with_its_actor(before, rest))
+
+
+def last_of(meaning: Meaning | None) -> Meaning | None:
+    """The last sentence of its line, if all of them are understood."""
+    while meaning and meaning.rest:
+        meaning = following(mention_in(meaning.match), meaning.rest)
+    return meaning
 
 
 def looseness_of(meaning: Meaning) -> int:

@@ -61,10 +61,10 @@ def standing_for(someone: Value, piece: Piece) -> Piece:
     return Piece(tree.Items(piece.node.span, []), someone)
 
 
-def with_names(hearing: Hearing, before: Mention) -> Iterator[Hearing]:
+def with_names(hearing: Hearing, before: Mention, most: int = _MOST_PRONOUNS) -> Iterator[Hearing]:
     """The sentence with each choice of names for its pronouns. Nothing, if one of them has nobody to stand for."""
     pieces = hearing.as_pieces()
-    choices = {at: _in_place_of(hearing, at, before) for at in _pronouns_in(hearing)[:_MOST_PRONOUNS]}
+    choices = {at: _in_place_of(hearing, at, before) for at in _pronouns_in(hearing)[:most]}
     for chosen in islice(product(*choices.values()), _MOST_CHOICES) if choices else ():
         named = dict(zip(choices, chosen, strict=True))
         yield hearing.retold([each for at, piece in enumerate(pieces) for each in named.get(at, [piece])])

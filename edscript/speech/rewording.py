@@ -1,15 +1,22 @@
-"""The same sentence in plainer words: short forms in full, whole names, and the verb in the present."""
+"""The same sentence in plainer words: short forms in full, whole names, digits, and the verb in the present."""
 
 from edscript.base.journal import ABSENT
+from edscript.lang.syntax import tree
 from edscript.speech.english import (
+    BEFORE_A_PARTICIPLE,
+    BEFORE_AN_ACTOR,
     FUNCTION_WORDS,
-    INTERJECTIONS,
+    HAS,
     IS,
+    ORDINALS,
     POSSESSIVE,
     PRONOUNS,
+    REGRETS,
     UNITS_SHORT_FOR,
     helping_words,
     in_full,
+    interjections,
+    number_in,
     plain_verbs,
     stem,
 )
@@ -21,7 +28,9 @@ _WIDEST_NAME = 5  # words
 
 def plainer(hearing: Hearing) -> list[Hearing]:
     """Only those that differ from it. `'s` may or may not be `is`, so there can be two."""
-    plain = _in_the_present(_spelt_out(_without_interjections(hearing)))
+    plain = hearing
+    for reword in (_without_interjections, _from_its_actor, with_digits, _spelt_out, _in_the_active, _in_the_present):
+        plain = reword(plain)
     found = [plain] if plain.words != hearing.words else []
     if POSSESSIVE in plain.words:
         pieces, at = plain.as_pieces(), plain.words.index(POSSESSIVE)
@@ -43,12 +52,61 @@ def actor_width(hearing: Hearing) -> int:
     return int(hearing.words[0] in PRONOUNS)
 
 
+def _after(hearing: Hearing, count: int) -> Hearing:
+    return hearing.retold(hearing.as_pieces()[count:]) if 0 < count < len(hearing.words) else hearing
+
+
 def _without_interjections(hearing: Hearing) -> Hearing:
-    """`okay, so thag attacks`"""
-    words, at = hearing.words, 0
-    while words[at + 1 :] and words[at] in INTERJECTIONS:
-        at += 1
-    return hearing.retold(hearing.as_pieces()[at:]) if at else hearing
+    """`okay, so thag attacks`. `sorry, thag takes 5` keeps its first word, since the 5 might be meant for another."""
+    hearing = _after(hearing, interjections(hearing.words))
+    if hearing.words[0] not in REGRETS:
+        return hearing
+    rest = _after(hearing, 1 + interjections(hearing.words[1:]))
+    said = rest.words[actor_width(rest) :] if actor_width(rest) else []
+    has = not {*HAS, "should"}.isdisjoint(said[:2]) and "another" not in said
+    is_so = (
+        bool(said[1:]) and said[0] in IS and rest.fits("state", tuple(range(actor_width(rest) + 1, len(rest.words))))
+    )
+    return rest if has or is_so else hearing
+
+
+def _from_its_actor(hearing: Hearing) -> Hearing:
+    """`make ork 2 harried`, `have thag attack`, and what is left of `odds of thag attacking`."""
+    rest = _after(hearing, hearing.words[0] in BEFORE_AN_ACTOR)
+    width = 0 if rest is hearing else actor_width(rest)
+    if not (width and rest.words[width:]):
+        return hearing
+    pieces = rest.as_pieces()
+    is_a_state = rest.words[width] == "as" and hearing.words[0] == "mark"
+    return rest.retold([*pieces[:width], *pieces[width].as_words("is"), *pieces[width + 1 :]]) if is_a_state else rest
+
+
+def _in_the_active(hearing: Hearing) -> Hearing:
+    """`leandra is attacked by ork 2`"""
+    words, pieces, width = hearing.words, hearing.as_pieces(), actor_width(hearing) if "by" in hearing.words else 0
+    helper, verb, link, *_ = *words[width:], None, None, None
+    if not (width and helper in BEFORE_A_PARTICIPLE and verb and link == "by" and words[width + 3 :]):
+        return hearing
+    # After `is harried by the orks`, they are only the reason.
+    agent = 0 if hearing.fits("state", (width + 1,)) else actor_width(_after(hearing, width + 3))
+    after = width + 3 + agent
+    active = [*pieces[width + 3 : after], pieces[width + 1], *pieces[:width], *pieces[after:]]
+    return hearing.retold(active) if agent else hearing
+
+
+def with_digits(hearing: Hearing, *, least_words: int = 1) -> Hearing:
+    """`twenty five silver`. The `one` of `the first one` is no number."""
+    words, said, pieces, at = hearing.words, hearing.as_pieces(), list[Piece](), 0
+    while at < len(words):
+        number, width = number_in(words[at:])
+        is_a_pronoun = words[at] == "one" and at > 0 and words[at - 1] in (*ORDINALS, "no", "that", "other")
+        if width >= least_words and not is_a_pronoun and hearing.names.variable(words[at], "") is ABSENT:
+            pieces.append(Piece(tree.Constant(hearing.span_of([at, at + width - 1]), number), number))
+        else:
+            pieces.append(said[at])
+            width = 1
+        at += width
+    return hearing if pieces == said else hearing.retold(pieces)
 
 
 def _spelt_out(hearing: Hearing) -> Hearing:
@@ -72,7 +130,7 @@ def _in_the_present(hearing: Hearing) -> Hearing:
     helping, book = helping_words(words), rulebook(hearing.run)
     if not words[helping:]:
         return hearing
-    if start and hearing.words[0] and hearing.fits("bonus", (start,)):  # thag +2 armor
+    if start and hearing.words[0] and words[1:] and hearing.fits("bonus", (start,)):  # thag +2 armor
         return hearing.retold([*pieces[:start], *pieces[0].as_words("gets"), *pieces[start:]])
     verb = next((each for each in plain_verbs(words[helping]) if book.has_word(stem(each))), None)
     is_a_state = words[helping].endswith("ing") and (not verb or hearing.fits("state", (start + helping,)))

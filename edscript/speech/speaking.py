@@ -61,7 +61,7 @@ class _Site:
         try:
             return self._say(hearing, may_ask=may_ask)
         except Error as error:
-            if error.kind != "limit" and hearing.names.is_typed and not run.hushed:
+            if error.kind != "limit" and _is_remembered(hearing):
                 # The next line's `he` is whoever this one has named, though it has failed.
                 hearing.names.remember(mention_by_words(hearing))
             raise
@@ -72,7 +72,7 @@ class _Site:
         meaning = interpreting.as_said(hearing, self.outline)
         # Words that are no action may still be a name, such as `ork 2`.
         if meaning is None and (value := hearing.as_a_name()) is not ABSENT:
-            if hearing.names.is_typed and not run.hushed:
+            if _is_remembered(hearing):
                 hearing.names.remember(mention_by_words(hearing))
             return value
         meaning = meaning or interpreting.retold(hearing)
@@ -90,13 +90,15 @@ class _Site:
 
     def _carry_out(self, meaning: Meaning) -> Value:
         hearing, run = meaning.hearing, meaning.hearing.run
+        if meaning.asks_for_odds:
+            return run.registry.oracle().exact(run, lambda: self.act(hearing, meaning.match), excerpt(hearing.span))
         hushed = run.hushed
         run.hushed = max(hushed, QUIET) if meaning.is_a_question and not has_question_mark(self.span) else hushed
         try:
             value = self.act(hearing, meaning.match)
         finally:
             run.hushed = hushed
-        if hearing.names.is_typed and not run.hushed and (head := meaning.match.head):
+        if _is_remembered(hearing) and (head := meaning.match.head):
             hearing.names.remember(mention_in(meaning.match), has_an_actor="me" in head.reading.wording.pattern.slots)
         return value
 
@@ -106,6 +108,11 @@ class _Site:
         if match is None:
             raise run.registry.game.talk().not_understood(hearing, failures)
         return [call_of(hearing, each) for each in match.options]
+
+
+def _is_remembered(hearing: Hearing) -> bool:
+    """Whether the next line's pronouns can stand for those whom this sentence names."""
+    return bool(hearing.names.is_typed and not hearing.run.hushed)
 
 
 def _check_callee(run: Run, scope: Scope, name: tree.Name) -> None:

@@ -1,6 +1,5 @@
 """`undo line 12` takes back what an earlier line changed, and keeps what came after. It never guesses."""
 
-import re
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -17,8 +16,6 @@ from edscript.lang.values.sheet import Sheet
 
 Slot = tuple[Store, str]
 
-_TAKES_BACK = re.compile(r"(?i)(?:oops,? )?undo line #?0*(\d+)")
-
 
 def take_back(run: GameRun, number: int) -> tuple[Line, list[Line]]:
     """Gives the line, and the later ones that have to do with a character whom it changed."""
@@ -29,6 +26,7 @@ def take_back(run: GameRun, number: int) -> tuple[Line, list[Line]]:
             raise _no_one_meaning(line, setter, f"{cast(Sheet, slot[0]).title}'s {slot[1].replace('_', ' ')}")
     for slot in line.changes:
         _take_back_slot(run, line, slot, [each for each in later if slot in each.changes], later)
+    run.taken_back = number
     changed = {store for store, key in line.changes if isinstance(store, Sheet) and key not in (HITS, USED)}
     concerned = ((each, {*each.named, *(store for store, _ in each.changes)}) for each in later)
     return line, [each for each, sheets in concerned if not changed.isdisjoint(sheets)]
@@ -39,10 +37,10 @@ def _line_numbered(run: GameRun, number: int) -> tuple[Line, Sequence[Line]]:
     at = next((at for at, each in enumerate(done) if each.number == number), None)
     if at is None:
         raise Error("value", f"The history has no line {number}.", "`history 100` lists the last hundred lines.")
-    if _TAKES_BACK.fullmatch(done[at].text):
+    if done[at].takes_back is not None:
         raise Error("value", f"Line {number} is itself an `undo`.", "Say again what it took back.")
     for each in done[at:]:
-        if (found := _TAKES_BACK.fullmatch(each.text)) and int(found[1]) == number:
+        if each.takes_back == number:
             raise Error("value", f"Line {each.number} has already undone line {number}.", "`history` lists the lines.")
     if not done[at].changes:
         raise Error("value", f"Line {number} changed nothing.", "`history` lists the lines.")

@@ -102,6 +102,6 @@ def record(run: GameRun, text: str | None, player: str | None = None) -> Changes
             run.journal.set(run.play, "history", history.after_others(changes))
     elif changes or run.has_rolled or run.set_outright:
         said = shorten(" ".join(text[:1_000].split()), 200)
-        line = Line(0, said, changes, player, run.named, frozenset(run.set_outright or ()))
+        line = Line(0, said, changes, player, run.named, frozenset(run.set_outright or ()), run.taken_back)
         run.journal.set(run.play, "history", history.with_line(line))
     return changes

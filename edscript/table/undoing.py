@@ -22,8 +22,10 @@ from edscript.speech.english import stem
 from edscript.table.late_undoing import take_back
 
 _COMMAND = re.compile(
-    r"(?i)\s*(?:oops,? )?(?P<word>undo|redo|history)"
-    r"(?: (?P<count>[1-9][0-9]{0,2})| that| last| line #?(?P<number>[0-9]{1,9}))?\s*"
+    r"(?i)\s*(?:oops,? |please |show (?:me )?(?:the )?(?=history))?"
+    r"(?:(?P<word>undo|redo|history)"
+    r"(?: (?:(?:the )?last )?(?P<count>[1-9][0-9]{0,2})(?: lines)?| that| (?:the )?last(?: line| one| action)?"
+    r"| line #?(?P<number>[0-9]{1,9}))?|take that back|scratch that)(?:,? please)?[.!]?\s*"
 )
 _MOST_NAMED = 8
 _USUALLY_LISTED = 20
@@ -37,10 +39,10 @@ class Command(NamedTuple):
 
 def command_in(text: str) -> Command | None:
     found = _COMMAND.fullmatch(text) if len(text) < 100 else None
-    if not found or (found["number"] and found["word"].lower() != "undo"):
+    if not found:
         return None
-    number = int(found["number"]) if found["number"] else None
-    return Command(found["word"].lower(), int(found["count"] or 0) or None, number)
+    word, number = (found["word"] or "undo").lower(), int(found["number"]) if found["number"] else None
+    return Command(word, int(found["count"] or 0) or None, number) if number is None or word == "undo" else None
 
 
 def is_the_users_word(run: GameRun, word: str) -> bool:

@@ -92,3 +92,13 @@ def test_it_gives_the_game_without_that_line_or_refuses(seed):
     without = played("end fight", *(each.line for each in history if each is not chosen))
     ours, theirs = (each.run(STATE).value for each in (table, without))
     assert ours[:4] == theirs[:4] and [*map(set, ours[4:])] == [*map(set, theirs[4:])], (lines, chosen.line)
+
+
+@pytest.mark.parametrize(
+    ("line", "left"), [("take that back", 3), ("Scratch that.", 3), ("please undo", 3), ("undo the last 2 lines", 1)]
+)
+def test_other_ways_to_say_undo(line, left):
+    game = Interpreter()
+    for each in ("let n = 1", "n += 2", "n += 4", line):
+        game.run(each)
+    assert game.run("n").value == left

@@ -27,6 +27,7 @@ ORDINARY = (
         "status",
         "b.pd",
         "odds a attacks b 1",
+        "what is the chance that a attacks b 1",
         "does 9 hit b 1",
         "how is b 1",
         "c takes 5",
@@ -181,3 +182,10 @@ def test_players_cannot_push_the_gamemasters_lines_out_of_the_history():
     assert len(game._session.play.history.done) <= 101
     game.run("undo 100")
     assert game.run("a.damage_taken").value == 0
+
+
+def test_her_question_about_a_chance_is_not_carried_out():
+    game = table()
+    before = game.save()
+    assert game.run("what is the chance that I test dex vs 7", player="ann").to_dict()["value"]["type"] == "odds"
+    assert json.loads(game.save()) == json.loads(before)

@@ -57,6 +57,7 @@ class GameRun(Run):
     # For the history: whom its sentences have named, and the fields that it has given a value rather than added to.
     named: tuple[Sheet, ...] = ()
     set_outright: set[tuple[Store, str]] | None = None
+    taken_back: int | None = None  # the earlier line that it has undone
     is_working_out_the_scene = False
     is_secret = False  # whether the statement at hand was said `secretly`
     ran_before = False  # whether the statement at hand was already run at an earlier start of this game

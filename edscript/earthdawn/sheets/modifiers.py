@@ -81,7 +81,8 @@ def during(run: GameRun, deed: Deed | None, sheet: Sheet, facing: Sheet | None =
     if deed:
         added += [each for each in deed.options if (deed.actor is sheet) is not bool(each.keys.get("of_target"))]
     if run.play.scene:  # The same option, said once more, must not count twice.
-        added = [each for each in added if not any(each.keys == one.keys for one in _of_the_scene(run, sheet))]
+        of_the_scene = [each.keys for each in _of_the_scene(run, sheet)] if added else []
+        added = [each for each in added if each.keys not in of_the_scene]
     run.fuel -= 3 + len(now.aimed) + len(added) + len(now.effects)
     return with_effects(run, now, added) if added else now
 

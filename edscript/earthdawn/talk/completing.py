@@ -18,8 +18,9 @@ from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access
 from edscript.earthdawn.sheets.effects import listed_effects
 from edscript.earthdawn.talk.names import Names, spoken_names
-from edscript.earthdawn.talk.slots import FOR_NAMES
+from edscript.earthdawn.talk.slots import FOR_NAMES, is_free_text
 from edscript.earthdawn.terms.fields import ATTRIBUTES, KNOWN, TALLIES, field_name
+from edscript.earthdawn.terms.things import entries_in, read_thing
 from edscript.lang.interp.manual import comment_above
 from edscript.lang.syntax import tree
 from edscript.lang.values.conversions import flat
@@ -119,7 +120,11 @@ class _Completion:
     @cached_property
     def ways(self) -> list[WayOn]:
         self.hearing = in_plain_words(self.hearing)
-        return ways_on(self.hearing)
+        ways = ways_on(self.hearing)
+        if not any(way.opening.reading.has_a_word for way in ways):
+            return ways
+        # A verb that is already typed is not taken for free text, as it would be in `thag sells | ends on`.
+        return [way for way in ways if way.opening.reading.has_a_word or not _has_free_text(way)]
 
     @cached_property
     def usually_said(self) -> set[Macro]:
@@ -165,6 +170,9 @@ class _Completion:
             values = run.top.values.items()
             lists = [name for name, each in values if type(each) is Items and each and type(each[0]) is Sheet]
             return [_Offer(name) for name in (*spoken_names(self.hearing.names), *lists)]
+        if kind == "time" and "until" in self.hearing.words:
+            fighters = spoken_names(self.hearing.names)[: len(run.play.fight.members)] if run.play.fight else []
+            return _spoken(["the end of the round", *(f"{name}'s next turn" for name in fighters)])
         if kind == "reaction":
             reactions = (each for each in rulebook(run).wordings() if each.rule.word == kind and each.is_usual)
             return [_Offer(_bare_words(each), self.has_ability(each.rule.about.needs)) for each in reactions]
@@ -193,10 +201,25 @@ class _Completion:
             return _spoken(natural) + _spoken(table("weapons"), is_usual=False)
         if kind in ("figure", "field"):
             return _spoken(_AMOUNTS if kind == "figure" else ()) + _spoken(fields, is_usual=False)
+        if kind == "goods":
+            return _carried_by(sheet)
         if kind == "held":
             held = [_Offer(each.title.lower()) for each in listed_effects(self.run, sheet)] if sheet else []
+            held += _carried_by(sheet) if "drops" in self.hearing.words else []
             return held + [_Offer(each.text, each.is_usual and not held) for each in self.choices("effect")]
         return []
+
+
+def _carried_by(sheet: Sheet | None) -> list[_Offer]:
+    listed = sheet.stored("equipment") if sheet else None
+    entries: Iterable[Value] = entries_in(listed) if type(listed) is str else listed if type(listed) is Items else ()
+    things = (read_thing(each).fields for each in islice(entries, _SHORT_LIST) if isinstance(each, str))
+    names = (str(each["one" if each["count"] == 1 else "many"]).lower() for each in things)
+    return [_Offer(name) for name in names if re.fullmatch(r"[^\W\d_]+( [^\W\d_]+)*", name)]
+
+
+def _has_free_text(way: WayOn) -> bool:
+    return any(is_free_text(slot.type) for slot, _ in way.opening.reading.slots)
 
 
 @cache
@@ -220,8 +243,11 @@ def next_words(run: GameRun, typed: str, begun: str = "") -> dict[str, str]:
     """After the whole words that are typed: what can follow and starts with `begun`, each with its rule's usage."""
     usual: dict[str, Macro] = {}
     others: dict[str, Macro] = {}
+    actors: list[str] = []
     with suppress(Error):  # A limit ends the search.
         completion = _Completion(run, typed, begun)
+        if completion.hearing.words[1:] and completion.hearing.words[-1] == "then":
+            actors = spoken_names(completion.hearing.names, begun)
         for way in completion.ways:
             for offer in completion.offers(way):
                 (usual if offer.is_usual else others).setdefault(offer.text, way.opening.reading.wording.rule)
@@ -230,4 +256,4 @@ def next_words(run: GameRun, typed: str, begun: str = "") -> dict[str, str]:
         # `is` makes `is dead` needless, since that is offered after it.
         found = {text: rule for text, rule in found.items() if " " not in text or text.split()[0] not in found}
     usages = {rule: usage_of(rule) for rule in set(found.values())}
-    return {text: usages[rule] for text, rule in found.items()}
+    return dict.fromkeys(actors, "") | {text: usages[rule] for text, rule in found.items()}

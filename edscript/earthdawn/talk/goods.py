@@ -28,7 +28,7 @@ from edscript.speech.matching import Places
 from edscript.speech.rulebook import rulebook
 
 _MOST_COMPARED = 200  # characters, of which those in the fight come first
-_ENDS_A_NAME = ("=", "as", "each", "together", "secretly", "then", *CAUSES)
+_ENDS_A_NAME = ("=", "as", "each", "ea", "together", "secretly", "then", *CAUSES)
 
 
 def parted(hearing: Hearing, places: Places) -> list[Places]:
@@ -83,7 +83,7 @@ def _name(hearing: Hearing, places: Places) -> str | None:
         text = names.value(hearing, places[0], "text")
         return " ".join(text[:LONGEST].split()) if type(text) is str else None
     words = words_at(hearing, places)
-    if not words or words[0] in (POSSESSIVE, "to", "from") or words[-1] == "to" or words[-1].isdigit():
+    if not words or words[0] in (POSSESSIVE, "to", "from") or words[-1] in ("to", "back") or words[-1].isdigit():
         return None
     if any(word in _ENDS_A_NAME or (word in hearing.run.registry.clauses and word != "to") for word in words):
         return None

@@ -16,7 +16,7 @@ from edscript.earthdawn.talk.slots import FOR_FIGURES, FOR_NAMES, SLOTS, is_free
 from edscript.lang.syntax.mistakes import our_spelling
 from edscript.lang.values.definitions import Macro
 from edscript.lang.values.sheet import Sheet
-from edscript.speech.english import PRONOUNS, SMALL_WORDS
+from edscript.speech.english import PRONOUNS, REGRETS, SMALL_WORDS
 from edscript.speech.hearing import Failure, Hearing
 from edscript.speech.matching import attempts, outline_of
 from edscript.speech.patterns import Slot
@@ -30,7 +30,7 @@ _NOUNS = {
     "spell": "spell ",
     "reaction": "reaction ",
 }
-_REGRETS = ("oops", "sorry", "cancel", "forgot", "actually", "no", "wait", "never")
+_OFTEN_ALONE = ("next", "status", "undo", "redo", "history", "help", "quit", "initiative", "inventory")
 _OPTIONS = "`help options` lists what can follow a sentence. For a label, say `because ...`."
 _ALL = "`help sentences` lists what can be said."
 
@@ -47,14 +47,14 @@ def hint_for(hearing: Hearing) -> str:
         return f"`{first}` belongs on the line before. To break a long line, put it all in parentheses."
     if first in own:
         return f"To call `{first}` with values that are worked out, use parentheses: `{first}(...)`."
-    if first in _REGRETS or not {"meant", "undo", "instead", "mind", "mistake"}.isdisjoint(parts.words):
+    if first in REGRETS or not {"meant", "undo", "instead", "mind", "mistake"}.isdisjoint(parts.words):
         return "`undo` takes back the last line, and you can then say it anew. For an earlier one, see `history`."
     if "was" in parts.words and parts.numbers:
         return "To change a roll, `undo` and say it again with its totals, as in `given [17, 13]`."
     if first in ("save", "open", "resume"):
         usage = first if first == "resume" else f'{first} "night.json"'
         return f"`{usage}` works at the prompt, on a line of its own. For a script, use `--state night.json`."
-    if hint := mended(hearing):
+    if hint := _begun_word(hearing) or mended(hearing):
         return hint
     if found := nearest_sentences(hearing, parts, options=False):
         return f"Did you mean {series(found, 'or')}?"
@@ -62,6 +62,13 @@ def hint_for(hearing: Hearing) -> str:
     if verb and actor_width(hearing) and hearing.words.index(verb) in unknown_words(hearing):
         return f"No action is called `{verb}`. {_ALL}"
     return f"No sentence is near to it. {_help_for(rules_about(hearing, parts)) or _ALL}"
+
+
+def _begun_word(hearing: Hearing) -> str | None:
+    """`st` and `n`, for a line of one word."""
+    word = "" if hearing.words[1:] else hearing.words[0] or ""
+    whole = [f"`{each}`" for each in _OFTEN_ALONE if word and each.startswith(word) and each != word]
+    return f"Did you mean {series(whole, 'or')}?" if whole else None
 
 
 def _help_for(rules: list[Macro]) -> str:
@@ -213,7 +220,7 @@ def not_understood(hearing: Hearing, failures: list[Failure]) -> Error:
         if len(said.words) == 1 and (found := nearest_sentences(hearing, said, options=True)):
             lacking.hint = f"Did you mean {series(found, 'or')}? {lacking.hint}"
         return lacking
-    if hearing.words[0] in _REGRETS and hearing.words[1:2] == [","]:
+    if hearing.words[0] in REGRETS and (hearing.words[1:2] == [","] or hearing.words[0] == "actually"):
         failures = []
     # A clause alone is no option that went wrong, but the rest of a longer head whose name was not found.
     if options := [each.places for each in failures if each.slot is None and hearing.words[each.places[0]] != "vs"]:

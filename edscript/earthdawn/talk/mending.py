@@ -1,17 +1,18 @@
 """Small changes that would make a sentence work. Each is tried before it is offered."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from edscript.base.errors import Error, nearest
-from edscript.base.text import series
+from edscript.base.text import series, to_name
 from edscript.earthdawn.talk.names import spoken_names
+from edscript.earthdawn.terms.fields import ATTRIBUTES, canonical
 from edscript.lang.syntax import tree
-from edscript.speech.english import LIGHT_WORDS, PRONOUNS, plain_verbs
+from edscript.lang.values.sheet import Sheet
+from edscript.speech.english import CAUSES, LIGHT_WORDS, PRONOUNS, plain_verbs
 from edscript.speech.hearing import Hearing, Piece
-from edscript.speech.interpreting import Interpreting, following, looseness_of, spelt
-from edscript.speech.pronouns import mention_in
-from edscript.speech.rewording import is_unknown
+from edscript.speech.interpreting import Interpreting, last_of, looseness_of, spelt
+from edscript.speech.rewording import actor_width, is_unknown
 from edscript.speech.rulebook import rulebook
 
 _LONGEST = 16  # pieces
@@ -21,9 +22,7 @@ _MOST_SLIPS = 2
 def _works(hearing: Hearing, pieces: Sequence[Piece]) -> bool:
     """Without taking more words as free text, where any word would do."""
     with suppress(Error):
-        meaning = Interpreting(hearing.names.spoken_of()).meaning_of(hearing.retold(pieces))
-        while meaning and meaning.rest:
-            meaning = following(mention_in(meaning.match), meaning.rest)
+        meaning = last_of(Interpreting(hearing.names.spoken_of()).meaning_of(hearing.retold(pieces)))
         return meaning is not None and looseness_of(meaning) < 3
     return False
 
@@ -39,7 +38,8 @@ def unknown_words(hearing: Hearing) -> list[int]:
 def mended(hearing: Hearing) -> str | None:
     if len(hearing.pieces) > _LONGEST:
         return None
-    return _without_slips(hearing) or _with_a_clause(hearing) or _with_a_name(hearing)
+    mends = _without_slips, _with_a_clause, _with_a_verb, _with_its_cause_last, _with_a_name
+    return next(filter(None, (mend(hearing) for mend in mends)), None)
 
 
 def _without_slips(hearing: Hearing) -> str | None:
@@ -57,22 +57,63 @@ def _without_slips(hearing: Hearing) -> str | None:
     return f"Did you mean `{spelt(changed)}`?" if changed.words != hearing.words and _works(hearing, pieces) else None
 
 
+def _with_a_last_clause(pieces: list[Piece], clauses: Sequence[str]) -> list[list[Piece]]:
+    """With each of these words before the number that it ends in, if it ends in one."""
+    *before, last = pieces
+    word = next((each for each in before if tree.word_of(each.node)), None)
+    is_a_number = type(last.node) is tree.Constant and type(last.value) is int
+    return [[*before, *word.as_words(clause), last] for clause in clauses] if word and is_a_number else []
+
+
+def _offered(hearing: Hearing, tried: Iterable[list[Piece]]) -> str | None:
+    found = [f"`{spelt(hearing.retold(each))}`" for each in tried if _works(hearing, each)][:3]
+    remark = " `given` takes a total that was rolled." if any(" given " in each for each in found) else ""
+    return f"Did you mean {series(found, 'or')}?{remark}" if found else None
+
+
 def _with_a_clause(hearing: Hearing) -> str | None:
-    """`thag avoids 13`: the number may be a total, or a difficulty."""
-    *pieces, last = hearing.as_pieces()
-    word = next((each for each in pieces if tree.word_of(each.node)), None)
-    if not (word and type(last.node) is tree.Constant and type(last.value) is int):
+    """`thag buys rope 15` gives a price. In `thag avoids 13`, the number may be a total or a difficulty."""
+    pieces = hearing.as_pieces()
+    ways = (_offered(hearing, _with_a_last_clause(pieces, clauses)) for clauses in (("for",), ("given", "vs")))
+    return next(filter(None, ways), None)
+
+
+def _with_a_verb(hearing: Hearing) -> str | None:
+    """`thag ork 2 17`, `party awareness 8`, `ork 2 -13`"""
+    pieces, width = hearing.as_pieces(), actor_width(hearing)
+    if not (hearing.words[0] and 0 < width < len(pieces)):
         return None
-    tried = ([*pieces, *word.as_words(clause), last] for clause in ("given", "vs"))
-    found = [f"`{spelt(hearing.retold(each))}`" for each in tried if _works(hearing, each)]
-    return f"Did you mean {series(found, 'or')}? `given` takes a total that was rolled." if found else None
+    first, abilities = hearing.words[width], hearing.names.run.play.edition.table("abilities")
+    if not pieces[width + 1 :] and hearing.fits("bonus", (width,)):
+        name, number = hearing.text_of(range(width)), hearing.text_of([width])
+        harm = f"{name} {'heals' if number[0] == '+' else 'takes'} {number[1:]}"
+        return f"Did you mean `{harm}` or `{name} gets {number} tests`?"
+    said = to_name(" ".join(word for word in hearing.words[width:] if word))
+    is_an_ability = said in abilities or canonical(said) in ATTRIBUTES
+    if first and not (is_an_ability or actor_width(hearing.retold(pieces[width:]))):
+        return None
+    verbs = ["tests"] if is_an_ability else ["attacks"] if first else ["takes", "gets", "gives"]
+    told = [[*pieces[:width], *pieces[0].as_words(verb), *pieces[width:]] for verb in verbs]
+    return _offered(hearing, told) or _offered(hearing, _with_a_last_clause(told[0], ("given", "vs")))
+
+
+def _with_its_cause_last(hearing: Hearing) -> str | None:
+    """`is harried because of the smoke for 2 rounds`"""
+    words, pieces = hearing.words, hearing.as_pieces()
+    cause = next((at for at, word in enumerate(words) if word in CAUSES), len(words))
+    times = (at for at in range(cause + 2, len(words)) if words[at] in ("for", "until"))
+    return _offered(hearing, ([*pieces[:cause], *pieces[at:], *pieces[cause:at]] for at in times))
 
 
 def _with_a_name(hearing: Hearing) -> str | None:
-    """For a pronoun that stands for nobody."""
-    pieces, names = hearing.as_pieces(), spoken_names(hearing.names)
-    for at in (at for at, word in enumerate(hearing.words) if word in PRONOUNS and names):
-        for name in (names[0], names[-1]):
+    """For a pronoun that stands for nobody, or for `target` where a rule calls it `foe`."""
+    pieces, names, scope = hearing.as_pieces(), spoken_names(hearing.names), hearing.names.scope
+    own = [name for name, value in scope.values.items() if type(value) is Sheet and scope is not hearing.run.top]
+    for at, word in enumerate(hearing.words):
+        if not (word in PRONOUNS or (own and not at and word)):
+            continue
+        for name in (*own[:1], *names[:1], *names[-1:]):
             if _works(hearing, [*pieces[:at], *pieces[at].as_words(name.replace(" ", "_")), *pieces[at + 1 :]]):
-                return f"It is not clear who `{hearing.words[at]}` is. Say the name instead."
+                known = f" This block knows {series([f'`{each}`' for each in ('me', *own)])}." if own else ""
+                return f"It is not clear who `{word}` is. Say the name instead.{known}"
     return None

@@ -21,7 +21,18 @@ from edscript.lang.values.definitions import Scope, holder
 from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.sheet import Sheet
-from edscript.speech.english import ARTICLES, EVERYONE, GENDERS, ORDINALS, POSSESSIVE, PRONOUNS, SELVES, WE, plural_of
+from edscript.speech.english import (
+    ARTICLES,
+    EVERYONE,
+    GENDERS,
+    NUMBERS,
+    ORDINALS,
+    POSSESSIVE,
+    PRONOUNS,
+    SELVES,
+    WE,
+    plural_of,
+)
 from edscript.speech.hearing import Hearing
 from edscript.speech.pronouns import Mention
 
@@ -198,11 +209,29 @@ def someone(hearing: Hearing, words: list[str]) -> Value | Absent:
     value = names.called(words)
     if value is not ABSENT or not words[1:]:
         return value
+    if words[0] in ("each", "all") and words[1] == "of" and words[2:]:
+        return someone(hearing, words[2:])
+    if words[0] == "other":
+        return _the_others(hearing, words[1:])
     if words[0] in ("each", "every"):
         return someone(hearing, [*words[1:-1], "heroes" if words[-1] == "hero" else plural_of(words[-1])])
     if words[0] == "remaining" or (words[:2] == ["rest", "of"] and words[2:]):
         return _remaining(names.run, someone(hearing, words[1 + (words[0] == "rest") :]))
     return someone(hearing, words[1:]) if words[0] in ARTICLES else ABSENT
+
+
+def _the_others(hearing: Hearing, words: list[str]) -> Value | Absent:
+    """`the other two orks`: those who stand, less the one whom the last sentence named. The number must be right."""
+    names: Names = hearing.names
+    count = NUMBERS.get(words[0], int(words[0]) if words[0].isdigit() else None) if words[1:] else None
+    before = (names.spoken_of() or Mention()).everyone
+    group = _remaining(names.run, someone(hearing, words[count is not None :]))
+    others = [each for each in group if each not in before] if isinstance(group, Items) else []
+    is_clear = others and len(others) < len(cast(Items, group)) and count in (None, len(others))
+    is_one_meant = not words[-1].endswith("s") and words[-1] not in SIDES
+    if not is_clear or (is_one_meant and others[1:]):
+        return ABSENT
+    return others[0] if is_one_meant else Items(others)
 
 
 def _the_actor(hearing: Hearing, pronoun: str) -> Value | Absent:

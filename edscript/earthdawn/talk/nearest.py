@@ -10,7 +10,7 @@ from edscript.base.errors import excerpt
 from edscript.earthdawn.talk.names import spoken_names
 from edscript.earthdawn.talk.slots import FOR_FIGURES, FOR_NAMES, is_free_text
 from edscript.lang.values.definitions import Macro
-from edscript.speech.english import ARTICLES, LIGHT_WORDS, PRONOUNS, SMALL_WORDS, plain_verbs, stem
+from edscript.speech.english import ARTICLES, LIGHT_WORDS, PRONOUNS, QUESTION_WORDS, SMALL_WORDS, plain_verbs, stem
 from edscript.speech.hearing import Hearing
 from edscript.speech.patterns import Form, Group, Slot, Word, form_text, leaves
 from edscript.speech.rewording import actor_width, is_unknown
@@ -108,7 +108,9 @@ def _score(form: Form, parts: Parts, likeness: Likeness) -> float:
     slots = [each.type for each in form if isinstance(each, Slot)]
     has_too_many_words = any(map(is_free_text, slots)) and len(parts.words) > len(literal) + 2
     is_sign_made_up = "bonus" in slots and parts.numbers and all(number[0].isalnum() for number in parts.numbers)
-    if has_too_many_words or is_sign_made_up or len(set(literal)) < len(literal):
+    # Free text holds any word, so it proves nothing: all the wording's own words must have been said.
+    is_made_up = any(map(is_free_text, slots)) and not all(likeness(word) or word in LIGHT_WORDS for word in literal)
+    if has_too_many_words or is_sign_made_up or is_made_up or len(set(literal)) < len(literal):
         return 0.0
     found = sum(likeness(word) * (0.3 if word in SMALL_WORDS else 1) for word in literal)
     unsaid = sum(0.1 if word in SMALL_WORDS else 0.6 for word in literal if not likeness(word))
@@ -130,7 +132,7 @@ def _filled(form: Form, parts: Parts, everyone: list[str]) -> str:
         for word in parts.words
         if word not in LIGHT_WORDS and not any(isinstance(each, str) and _likeness(word, each) for each in form)
     ]
-    filled = {}
+    filled = {"me": "NAME"}
     for slot in (each for each in form if isinstance(each, Slot)):
         if slot.type in FOR_NAMES and names:
             filled[slot.name] = names.pop(0)
@@ -178,7 +180,11 @@ def nearest_sentences(hearing: Hearing, parts: Parts, *, options: bool) -> list[
     best: dict[Macro, tuple[float, str]] = {}
     # A pronoun is never replaced by just any name.
     everyone = spoken_names(hearing.names) if PRONOUNS.keys().isdisjoint(parts.words) else []
+    # A question is never answered with something that a character would do.
+    is_a_question = not options and hearing.words[0] in QUESTION_WORDS
     for wording in (each for each in book.wordings() if each.is_option is options):
+        if is_a_question and wording.pattern.first_words().isdisjoint(map(stem, QUESTION_WORDS)):
+            continue
         words = [word for place in wording.pattern.places if isinstance(place, Word) for word in place.choices]
         run.spend(5 + 2 * len(words))
         if any(likeness(word) for word in words if word not in LIGHT_WORDS):

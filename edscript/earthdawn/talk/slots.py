@@ -276,6 +276,9 @@ def _state(hearing: Hearing, places: Places) -> Value | Absent:
 
 
 def _defined(word: Literal["effect", "spell"], hearing: Hearing, places: Places) -> Value | Absent:
+    has_an_article = places[1:] and hearing.words[places[0]] in ARTICLES
+    if has_an_article and (without := _defined(word, hearing, places[1:])) is not ABSENT:
+        return without
     value = _stated(hearing, places, _variable, word) if hearing.words[places[0]] is None else ABSENT
     name = to_name(value[:200]) if type(value) is str else "_".join(words_at(hearing, places) or ())
     found = (definition(hearing.run, word, name.replace("_'s", ending)) for ending in ("_s", "s"))

@@ -25,7 +25,7 @@ _NOT_CARRIED = frozenset(map(stem, (
     "idea", "initiative", "karma", "legend", "level", "lp", "modifier", "nothing", "penalty", "point", "rank", "reroll",
     "rest", "roll", "round", "step", "strain", "success", "test", "thread", "track", "trail", "trap", "turn", "way",
     "wound", "xp", "health", "life", "magic", "recovery", "cover", "time", "plan", "shot", "swing", "look", "drop",
-    "check",
+    "check", "day", "night", "feeling", "problem", "question", "dream", "fever", "headache", "luck", "moment",
 )))  # fmt: skip
 _SINGULAR_ENDINGS = (
     ("knives", "knife"), ("loaves", "loaf"), ("staves", "staff"), ("axes", "axe"), ("feet", "foot"), ("ies", "y"),

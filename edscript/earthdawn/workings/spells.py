@@ -11,7 +11,7 @@ from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.rolls.difficulty import heed
 from edscript.earthdawn.sheets import access
 from edscript.earthdawn.sheets.effect_keys import checked
-from edscript.earthdawn.sheets.effects import effect_of, effects_on, end, held, hold
+from edscript.earthdawn.sheets.effects import effect_of, effect_text, effects_on, end, held, hold
 from edscript.earthdawn.sheets.modifiers import during
 from edscript.earthdawn.terms.fields import NUMBERS, canonical
 from edscript.earthdawn.terms.keys import KEYS
@@ -113,12 +113,12 @@ def _is_on_a_sheet(run: GameRun, field: str) -> bool:
 @additions.built_in("effect_on(character, name)", 'ork is harried for 2 rounds; effect_on(ork, "harried").seconds')
 def _effect_on(run: GameRun, character: Value, name: Value) -> Value:
     """None, unless the character has this condition or effect. `.seconds` is its time left, or none if it has no
-    end."""
+    end. `.text` is its name with that time."""
     wanted = name_of_effect(run, name)
     effects = effects_on(run, one_character(character, "`effect_on`"))
     run.spend(10 + len(effects))
     found = next((each for each in effects if each.name == wanted), None)
-    return found and Record("record", {"name": found.title, "seconds": found.seconds})
+    return found and Record("record", {"name": found.title, "seconds": found.seconds, "text": effect_text(run, found)})
 
 
 @additions.built_in("each_modifier(character, key)", 'ork is harried; each_modifier(ork, "tests")')

@@ -73,6 +73,7 @@ _BY_PATTERN = rf"{_IN_QUOTES}[ \t]*\{{"
 _BY_NAME = r"[ \t]+[^\W\d]\w*+[ \t]*(?:\{|\([^\n{]{0,500}\)[ \t]*\{|\([^\n)]{0,500}\n)"
 _FOR_A_RULE = rf"(?i){_IN_QUOTES}[ \t]*for[ \t]+[^\W\d]\w*[ \t]*(?:[\n;,}}#]|with\b|\Z)"
 _A_SETTING = r"\s*[^\W\d]\w*[ \t]*=(?!=)"
+_A_WORD_BUT_IN = r"(?i)[ \t]+(?!in\b)[^\W\d]"
 _EQUALS = r"[ \t]*=(?!=)"
 _BEFORE_A_PATTERN = (DEFINES_BLOCK, DEFINES_KEYS, DEFINES_WORDING, DECLARES)
 _ENDS_A_VALUE = frozenset((*VALUES, ")", "]", MARK, "true", "false", "none"))
@@ -233,7 +234,7 @@ class Scanner:
     def _first_gap(self, token: str, accepts: Accepts) -> str:
         """Two words side by side begin a sentence where one can stand, and else a name of several words."""
         first_word = self.value.name if self.kind == "NAME" and self.before != self._spoken_up_to else ""
-        if first_word in _NO_FIRST_WORDS:
+        if first_word in _NO_FIRST_WORDS and token != MARK:
             return ""  # the line above lacks its end
         if accepts(SAYS) and not is_field_of_a_copy(self.source.text, self.start):
             takes_commas = not accepts(",")
@@ -290,6 +291,10 @@ class Scanner:
         terminal = word if word in KEYWORDS and word in accepted else self.words.terminals.get(word)
         if terminal is None or terminal not in accepted:
             return self._definer(word, accepted) if DEFINES_BLOCK in accepted or DECLARES in accepted else ""
+        if word == "let" and self._follows(POSSESSIVE):
+            return ""  # let's start the next round
+        if word == "not" and self.kind in _ENDS_A_VALUE and self._follows(_A_WORD_BUT_IN):
+            return ""  # thag not harried
         if self.kind in ("(", ",") and self._follows(_EQUALS):
             return ""  # it names an argument, as in `record(damage = 5)`
         if word == "character":
