@@ -83,6 +83,7 @@ class SlotType(NamedTuple):
     summary: str  # What stands in such a slot, as a message would say it.
     read: Callable[[Hearing, Places], Value | Absent]
     is_free_text: bool = False  # Then any more exact reading of the same words comes first.
+    is_a_name: bool = False  # Then no value can stand among its words, as `+3` does in `thag gets +3`.
 
 
 class Understood(NamedTuple):
@@ -114,6 +115,8 @@ def understand(hearing: Hearing, possible: list[Attempt], failures: list[Failure
     for attempt in possible:
         if best and not (looseness and (not attempt.is_lenient or _is_the_librarys(best))):
             break
+        if best and attempt.heads and attempt.heads[0].looseness >= looseness:
+            continue
         noted = [] if attempt.is_lenient else failures
         head = choose(hearing, attempt.heads, noted)
         if attempt.heads and (head is None or (best and head.reading.looseness >= looseness)):

@@ -169,11 +169,17 @@ class Matcher:
     def _widths(self, kind: str, left: Places) -> Sequence[int]:
         """How many of these pieces a slot could hold. Hundreds of wordings begin with the same kind of slot."""
         every = range(1, min(len(left), _WIDEST_SLOT) + 1)
+        if kind in self._types and self._types[kind].is_a_name:
+            every = every[: next((n for n in every[:-1] if self._follows_a_word(left[n], left[n - 1])), None)]
         if self.fits is None:
             return every
         if (kind, left) not in self._fitting:
             self._fitting[kind, left] = [width for width in every if self.fits(kind, left[:width])]
         return self._fitting[kind, left]
+
+    def _follows_a_word(self, at: int, before: int) -> bool:
+        """Whether the piece is a value that cannot be one more name in a list."""
+        return self.words[at] == VALUE and self.words[before] not in (*JOINTS, *ARTICLES)
 
     def as_option(self, part: Places) -> Option:
         part = part[self.words[part[0]] in JOINTS :]

@@ -132,6 +132,9 @@ def _in_the_present(hearing: Hearing) -> Hearing:
         return hearing
     if start and hearing.words[0] and words[1:] and hearing.fits("bonus", (start,)):  # thag +2 armor
         return hearing.retold([*pieces[:start], *pieces[0].as_words("gets"), *pieces[start:]])
+    spells = (tuple(range(start, end)) for end in range(start + 1, len(pieces))[:_WIDEST_NAME])
+    if start and hearing.words[0] and hearing.words[start] and any(hearing.fits("spell", each) for each in spells):
+        return hearing.retold([*pieces[:start], *pieces[0].as_words("casts"), *pieces[start:]])  # pip spark ork 2
     verb = next((each for each in plain_verbs(words[helping]) if book.has_word(stem(each))), None)
     is_a_state = words[helping].endswith("ing") and (not verb or hearing.fits("state", (start + helping,)))
     if (words[0] in (*IS, POSSESSIVE) and is_a_state) or not (verb or helping):
