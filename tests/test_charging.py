@@ -2,6 +2,7 @@
 
 import pytest
 from charging import PLAIN, calls_made, cases, cost_of, new_game
+from conftest import seeds
 
 from edscript.lang.values.definitions import Function, Signature
 
@@ -20,7 +21,7 @@ def is_undercharged(game, source):
     return cost_of(game, source, calls_made) > bound and cost_of(game, source, calls_made) > bound
 
 
-@pytest.mark.parametrize("part", range(PARTS))
+@pytest.mark.parametrize("part", seeds(PARTS))
 def test_the_work_charged_keeps_up_with_the_calls_made(game, part):
     bound = MOST_CALLS * cost_of(game, PLAIN, calls_made)
     suspects = [source for source in cases(game)[part::PARTS] if cost_of(game, source, calls_made) > bound]

@@ -15,7 +15,8 @@ from edscript.speech.rulebook import Rulebook, Wording, rulebook
 
 Places = tuple[int, ...]  # The numbers of some pieces of a sentence.
 
-VALUE, OTHER_WORD = "0000", "?"  # These stand for a value, and for a word that no pattern has.
+# These stand for a value, and for a whole number and a word that no pattern has.
+VALUE, OTHER_NUMBER, OTHER_WORD = "0000", "0001", "?"
 _MOST_JOINED = 4  # parts of one option, as in `with 2 extra threads | for effect | and | targets`
 _LONGEST = 200  # pieces
 _WIDEST_SLOT = 40
@@ -285,9 +286,9 @@ def attempts(run: Run, outline: tuple[str, ...], *, only_options: bool = False) 
 
 def _telling(run: Run, book: Rulebook, word: str) -> str:
     """A word that no pattern has can only stand in a slot, where one word is as good as another."""
-    if book.has_word(stem(word)) or word in FUNCTION_WORDS or word in run.registry.clauses:
+    if word == VALUE or book.has_word(stem(word)) or word in FUNCTION_WORDS or word in run.registry.clauses:
         return word
-    return VALUE if word.isdigit() else OTHER_WORD
+    return OTHER_NUMBER if word.isdigit() else OTHER_WORD
 
 
 def rule_said_by(run: Run, word: tree.Name) -> Macro | None:

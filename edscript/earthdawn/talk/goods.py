@@ -85,6 +85,8 @@ def _name(hearing: Hearing, places: Places) -> str | None:
     words = words_at(hearing, places)
     if not words or words[0] in (POSSESSIVE, "to", "from") or words[-1] in ("to", "back") or words[-1].isdigit():
         return None
+    if words in (["it"], ["them"]):
+        return None
     if any(word in _ENDS_A_NAME or (word in hearing.run.registry.clauses and word != "to") for word in words):
         return None
     return " ".join(words).replace(f" {POSSESSIVE}", POSSESSIVE)[:LONGEST]

@@ -112,8 +112,8 @@ def _with_a_name(hearing: Hearing) -> str | None:
     for at, word in enumerate(hearing.words):
         if not (word in PRONOUNS or (own and not at and word)):
             continue
-        for name in (*own[:1], *names[:1], *names[-1:]):
+        for name in (*own[:1], *names[:1], *names[-1:], *(["rope"] if word in ("it", "them") else [])):
             if _works(hearing, [*pieces[:at], *pieces[at].as_words(name.replace(" ", "_")), *pieces[at + 1 :]]):
                 known = f" This block knows {series([f'`{each}`' for each in ('me', *own)])}." if own else ""
-                return f"It is not clear who `{word}` is. Say the name instead.{known}"
+                return f"It is not clear {'what' if word == 'it' else 'who'} `{word}` is. Say the name instead.{known}"
     return None
