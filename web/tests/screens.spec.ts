@@ -50,6 +50,9 @@ test("the screens of a fight are accessible, and fit a phone", async ({ table, p
   await page.getByLabel("Find a character").fill("aurel");
   await expect(page.locator(".character")).toHaveCount(1);
   await inspect(page, "the characters");
+  await table.button("Help").click();
+  await inspect(page, "the help");
+  await page.keyboard.press("Escape");
   await page.getByTitle("Games").click();
   await inspect(page, "the games");
 });

@@ -29,11 +29,12 @@ function PlayerField({ character }: { character: Character }) {
 
 /** The figures of a character that has just been read are shown, so that they can be checked against its file. */
 export function CharacterCard({ character, isOpen }: { character: Character; isOpen: boolean }) {
-  const { handle, name } = character;
+  const { handle, name, fields } = character;
   return (
     <section class="card character" aria-label={name}>
       <header>
         <h3>{name}</h3>
+        {typeof fields.attitude === "string" && <span class="tag attitude">{fields.attitude}</span>}
         <Health character={character} />
         <PlayerField character={character} />
         <button aria-label={`Actions of ${name}`} onClick={() => (acting.value = { actor: handle, form: "Test" })}>

@@ -11,6 +11,7 @@ const GROUPS: Record<string, RegExp> = {
   Attributes: /^(dex|str|tou|per|wil|cha)$/,
   "Defense and armor": /_(defense|armor)$/,
   Health: /_(rating|threshold|taken)$|^(wounds|knockdown|recovery)/,
+  "Money and legend": /^(gold|silver|copper)$|legend_points$/,
   Other: /./,
 };
 const TEXTS = "Texts";

@@ -47,6 +47,7 @@ export interface Danger {
 
 export interface GameEvent {
   type: string;
+  text?: string;
   hit?: boolean;
   stopped?: boolean;
   damage?: GameEvent | null;

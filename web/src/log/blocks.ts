@@ -17,10 +17,11 @@ function isTableRow(text: string): boolean {
 
 export function blocksOf(lines: Line[]): Block[] {
   const blocks: Block[] = [];
-  for (const line of lines) {
+  for (const [at, line] of lines.entries()) {
     const last = blocks.at(-1);
-    // A line that is indented far continues the row above.
-    const isTable = isTableRow(textOf(line)) || Boolean(last?.isTable && /^ {5}/.test(textOf(line)));
+    // A line that is indented far continues the row above, or heads the columns below.
+    const isBesideTable = last?.isTable || isTableRow(textOf(lines[at + 1] ?? []));
+    const isTable = isTableRow(textOf(line)) || (isBesideTable && /^ {5}/.test(textOf(line)));
     if (last?.isTable === isTable) last.lines.push(line);
     else blocks.push({ isTable, lines: [line] });
   }

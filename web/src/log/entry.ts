@@ -21,6 +21,8 @@ export interface Entry extends Shown {
   /** The names of the characters that a file gave. */
   loaded: string[];
   playersLines: Line[];
+  /** Whether it undid or redid a line, however that was worded. */
+  isUndo: boolean;
 }
 
 function marksOf(event: GameEvent): (Mark | false | undefined)[] {
@@ -41,5 +43,6 @@ export function entryOf(source: string, { answer, said, playersLines }: Omit<Pla
   const found = answer.events.flatMap(marksOf);
   const marks = MARKS.filter((mark) => found.includes(mark));
   const loaded = said.length ? [] : (answer.value as Character[]).map(({ name }) => name);
-  return { ...shownOf(answer), loaded, source, said, markdown: answer.markdown, marks, playersLines };
+  const isUndo = answer.events.some(({ type, text = "" }) => type === "history" && /^(Undid|Redid) /.test(text));
+  return { ...shownOf(answer), loaded, source, said, markdown: answer.markdown, marks, playersLines, isUndo };
 }

@@ -1,15 +1,19 @@
 // Keeps the players' window up to date.
 
 import { effect } from "@preact/signals";
+import type { Line } from "../engine/data.ts";
 import { log, view } from "../game/current.ts";
 import { listen, PLAYERS_FRAGMENT, send, type Scene } from "./channel.ts";
 
 const MOST_ANSWERS = 6;
+const CORRECTED: Line[] = [[["dim", "The gamemaster has made a correction."]]];
 
 function scene(): Scene {
   // What came before an undo may no longer be true.
-  const since = log.value.findLastIndex(({ source }) => /^\s*undo\b/i.test(source)) + 1;
-  const answers = log.value.slice(since).map((entry) => entry.playersLines);
+  const lastUndo = log.value.findLastIndex((entry) => entry.isUndo);
+  const answers = log.value
+    .slice(Math.max(0, lastUndo))
+    .map((entry) => (entry.isUndo ? CORRECTED : entry.playersLines));
   return {
     status: view.value?.playersStatus ?? null,
     answers: answers.filter((lines) => lines.length).slice(-MOST_ANSWERS),

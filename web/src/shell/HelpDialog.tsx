@@ -8,6 +8,15 @@ export function HelpDialog({ onClose }: { onClose: () => void }) {
         Click a fighter for all that it can do or suffer. Every click says a sentence, which you see in the log and can
         type next time. <code>help</code> gives a tour, and <code>help sentences</code> lists them all.
       </p>
+      <p>
+        To mend an earlier line, say <code>history</code> for its number and then <code>undo line 12</code>. Or say how
+        things are: <code>thag has 5 damage</code>.
+      </p>
+      <p>
+        Life between fights is typed. <code>help talking</code>, <code>help money</code>, <code>help training</code> and{" "}
+        <code>help notes</code> list the sentences, and <code>help character</code> shows how to make someone to talk
+        to.
+      </p>
       <p>At the command line, Tab completes a word, ↑ brings back a line, and Shift+Enter begins a second line.</p>
       <dl class="keys">
         {Object.entries(SHORTCUTS).map(([letter, [meaning]]) => (
