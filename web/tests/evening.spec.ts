@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { test } from "./table.ts";
+import { PHONE, test } from "./table.ts";
 
 const CORRECTED = "The gamemaster has made a correction.";
 
@@ -45,4 +45,11 @@ test("between fights, the sheets show attitudes and money, and `status` keeps it
   await expect(card("Hero").getByLabel("Money and legend")).toHaveText(/^silver\s*35$/);
 
   await expect((await table.say("status")).locator(".columns")).toHaveText(/^\s+damage.*Hero/);
+});
+
+test("on a phone, the help opens at its beginning", async ({ table, page }) => {
+  await page.setViewportSize(PHONE);
+  await table.open();
+  await table.button("Help").click();
+  await expect(table.dialog.getByRole("heading", { name: "Help" })).toBeInViewport();
 });

@@ -33,8 +33,9 @@ export function CharacterCard({ character, isOpen }: { character: Character; isO
   return (
     <section class="card character" aria-label={name}>
       <header>
-        <h3>{name}</h3>
-        {typeof fields.attitude === "string" && <span class="tag attitude">{fields.attitude}</span>}
+        <h3>
+          {name} {typeof fields.attitude === "string" && <span class="tag attitude">{fields.attitude}</span>}
+        </h3>
         <Health character={character} />
         <PlayerField character={character} />
         <button aria-label={`Actions of ${name}`} onClick={() => (acting.value = { actor: handle, form: "Test" })}>

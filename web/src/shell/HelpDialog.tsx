@@ -14,8 +14,8 @@ export function HelpDialog({ onClose }: { onClose: () => void }) {
       </p>
       <p>
         Life between fights is typed. <code>help talking</code>, <code>help money</code>, <code>help training</code> and{" "}
-        <code>help notes</code> list the sentences, and <code>help character</code> shows how to make someone to talk
-        to.
+        <code>help notes</code> list the sentences, and <code>{'character trader "Trader" { sd = 7; per = 6 }'}</code>{" "}
+        makes someone to talk to.
       </p>
       <p>At the command line, Tab completes a word, ↑ brings back a line, and Shift+Enter begins a second line.</p>
       <dl class="keys">

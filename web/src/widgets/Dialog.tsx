@@ -15,6 +15,8 @@ export function Dialog({ title, onClose, children }: Props) {
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
+    // The first thing that takes the focus can be far down, and the browser scrolls to it.
+    dialog?.scrollTo({ top: 0 });
     return () => dialog?.close();
   }, []);
 
