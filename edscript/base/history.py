@@ -26,7 +26,8 @@ class History(NamedTuple):
     def with_line(self, line: Line) -> "History":
         """The line gets the next number."""
         done, player = self.done[1 - MOST_LINES :], line.player
-        line = line._replace(number=done[-1].number + 1 if done else 1)
+        # In a restored game the earlier lines are gone, but their numbers must not come back.
+        line = line._replace(number=done[-1].number + 1 if done else self.undone[-1].number if self.undone else 1)
         in_a_row = done[-_MOST_BY_PLAYERS:]
         if player is not None and len(in_a_row) == _MOST_BY_PLAYERS and all(each.player for each in in_a_row):
             first, second, *rest = in_a_row

@@ -12,16 +12,20 @@ from edscript.earthdawn.sheets.effects import held, hold, is_the_same
 from edscript.earthdawn.sheets.modifiers import EFFECTS, HITS, USED
 from edscript.earthdawn.terms.fields import COUNTS, TALLIES
 from edscript.lang.values.definitions import Effect
+from edscript.lang.values.items import Items
 from edscript.lang.values.sheet import Sheet
 
 Slot = tuple[Store, str]
+
+_SAY_HOW_IT_IS = "Say how things should be, as in `thag has 5 damage` or `thag has 40 silver`."
 
 
 def take_back(run: GameRun, number: int) -> tuple[Line, list[Line]]:
     """Gives the line, and the later ones that have to do with a character whom it changed."""
     line, later = _line_numbered(run, number)
     run.spend(len(line.changes) * len(later) // 4)
-    for slot in line.changes:
+    # The list of things is written anew for each change, and its entries tell what the later lines did.
+    for slot in (each for each in line.changes if each[1] != "equipment"):
         if setter := next((each for each in later if slot in each.set_outright), None):
             raise _no_one_meaning(line, setter, f"{cast(Sheet, slot[0]).title}'s {slot[1].replace('_', ' ')}")
     for slot in line.changes:
@@ -35,6 +39,9 @@ def take_back(run: GameRun, number: int) -> tuple[Line, list[Line]]:
 def _line_numbered(run: GameRun, number: int) -> tuple[Line, Sequence[Line]]:
     done = run.play.history.done
     at = next((at for at, each in enumerate(done) if each.number == number), None)
+    if at is None and done and 0 < number < done[0].number:
+        message = f"The history only goes back to line {done[0].number}."
+        raise Error("value", message, f"A game that is opened again keeps only its last line. {_SAY_HOW_IT_IS}")
     if at is None:
         raise Error("value", f"The history has no line {number}.", "`history 100` lists the last hundred lines.")
     if done[at].takes_back is not None:
@@ -67,6 +74,8 @@ def _take_back_slot(run: GameRun, line: Line, slot: Slot, since: list[Line], lat
         run.journal.set(store, HITS, None)  # It is too late to answer a hit that may no longer stand.
     elif not since:
         run.journal.set(store, key, states[0])
+    elif key == "equipment":
+        _take_back_things(run, line, store, states, since)
     else:
         _take_back_count(run, line, store, key, states, since)
 
@@ -87,6 +96,19 @@ def _take_back_count(run: GameRun, line: Line, sheet: Sheet, key: str, states: l
     run.journal.set(sheet, key, counts[-1] - (after - before))
     if sheet.values.get(HITS):  # Those hits remember the old count.
         run.journal.set(sheet, HITS, None)
+
+
+def _take_back_things(run: GameRun, line: Line, sheet: Sheet, states: list[Any], since: list[Line]) -> None:
+    """The entries that the line wrote must have stayed as they were."""
+    what = f"what {sheet.title} carries"
+    if not all(each is ABSENT or (type(each) is Items and all(type(one) is str for one in each)) for each in states):
+        raise _no_one_meaning(line, since[0], what)
+    before, after, *following = ([] if each is ABSENT else [*each] for each in states)
+    added, removed = [each for each in after if each not in before], [each for each in before if each not in after]
+    for each, entries in zip(since, following, strict=True):
+        if any(one not in entries for one in added):
+            raise _no_one_meaning(line, each, what)
+    run.journal.set(sheet, "equipment", Items([each for each in following[-1] if each not in added] + removed))
 
 
 def _take_back_effects(run: GameRun, line: Line, sheet: Sheet, states: list[Any], later: Sequence[Line]) -> None:
@@ -112,4 +134,4 @@ def _no_one_meaning(line: Line, later: Line, what: str) -> Error:
         f"Line {line.number} changed {what}, and line {later.number} (`{shorten(later.text)}`) builds on that."
         " So it cannot be undone by itself."
     )
-    return Error("value", message, "Say how things should be, as in `thag has 5 damage`, or `undo` back to there.")
+    return Error("value", message, f"{_SAY_HOW_IT_IS} Or `undo` back to there.")

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from edscript.base.errors import Error, shorten
 from edscript.base.history import History
 from edscript.base.journal import ABSENT, Absent, Changes
-from edscript.base.text import some_of
+from edscript.base.text import series, some_of
 from edscript.earthdawn.model.players import CONCEALED
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets.access import require_or_default
+from edscript.earthdawn.sheets.effects import listed_effects
 from edscript.earthdawn.sheets.health import health_text
 from edscript.earthdawn.sheets.modifiers import EFFECTS, ORDERS, is_condition
 from edscript.earthdawn.views.changes import field_is
+from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.sheet import Sheet
 from edscript.report.sheets import scalar_text
@@ -60,7 +62,8 @@ def obey(run: GameRun, command: Command) -> None:
     done = run.play.history.done
     if command.number is not None and not (done and done[-1].number == command.number):
         line, resting = take_back(run, command.number)
-        said = f"Undid line {line.number}, `{shorten(line.text)}`: {what_is_restored(run, {**run.journal.changes})}."
+        # Later lines still count, so things are not as they were before that line.
+        said = f"Undid line {line.number}, `{shorten(line.text)}`. {_as_it_is_now(run, {**run.journal.changes})}"
         run.tell("history", said, number=line.number, line=line.text, player=line.player)
         if resting:
             later = some_of([f"{each.number} (`{shorten(each.text)}`)" for each in resting], _MOST_NAMED)
@@ -94,29 +97,45 @@ def _go(run: GameRun, word: str) -> bool:
         run.journal.set(store, key, before)
     piles = taken_from[:-1], (*put_on, line._replace(changes=present))
     run.journal.set(run.play, "history", History(*piles) if word == "undo" else History(*reversed(piles)))
-    said = f"{word[:2].capitalize()}did `{shorten(line.text)}`: {what_is_restored(run, line.changes)}."
+    said = f"{word[:2].capitalize()}did `{shorten(line.text)}`: {_what_is_restored(run, line.changes)}."
     run.tell("history", said, number=line.number, line=line.text, player=line.player)
     return True
 
 
-def what_is_restored(run: GameRun, changes: Changes) -> str:
+def _as_it_is_now(run: GameRun, changes: Changes) -> str:
+    named = dict.fromkeys(_now(run, store, key) for store, key in islice(changes, 50 * _MOST_NAMED))
+    return f"Now {some_of([*filter(None, named)], _MOST_NAMED) or 'nothing is left of it'}."
+
+
+def _now(run: GameRun, store: object, key: str) -> str:
+    if not isinstance(store, Sheet):
+        return _restored(run, store, key)
+    if key == EFFECTS or is_condition(run, key):
+        effects = [each.title for each in listed_effects(run, store)]
+        return f"{store.title} {f'has {series(effects)}' if effects else 'has no conditions or effects'}"
+    if key == "equipment" and type(things := store.stored(key)) is Items:
+        return f"{store.title} carries {some_of([*map(str, things)], _MOST_NAMED) or 'nothing'}"
+    return _restored_field(run, store, key, again="")
+
+
+def _what_is_restored(run: GameRun, changes: Changes) -> str:
     named = dict.fromkeys(_restored(run, store, key) for store, key in islice(changes, 50 * _MOST_NAMED))
     return some_of([*filter(None, named)], _MOST_NAMED) or ("all is as before" if changes else "it had changed nothing")
 
 
-def _restored_field(run: GameRun, sheet: Sheet, field: str) -> str:
+def _restored_field(run: GameRun, sheet: Sheet, field: str, again: str = " again") -> str:
     if field == EFFECTS or is_condition(run, field):
         return f"{field_is(sheet, 'effects')} as before"
     if field == CONCEALED:
-        return f"{sheet.title} is {'concealed' if field in sheet.values else 'revealed'} again"
+        return f"{sheet.title} is {'concealed' if field in sheet.values else 'revealed'}{again}"
     if field[0] == " ":
         return f"{field_is(sheet, 'standing_orders')} as before" if field == ORDERS else ""
     value: Value | Absent = ABSENT
     with suppress(Error):
         if field in ("damage_taken", "wounds"):
-            return f"{sheet.title} has {health_text(run, sheet, with_conditions=False)} again"
+            return f"{sheet.title} has {health_text(run, sheet, with_conditions=False)}{again}"
         value = require_or_default(run, sheet, field)
-    now = f"{scalar_text(value)} again" if value is None or isinstance(value, int | float) else "as before"
+    now = f"{scalar_text(value)}{again}" if value is None or isinstance(value, int | float) else "as before"
     return f"{field_is(sheet, field)} {'gone' if value is ABSENT else now}"
 
 

@@ -55,7 +55,7 @@ def test_it_refuses_where_it_would_guess(lines):
 
 
 def test_it_says_what_is_restored_in_the_dark():
-    assert "Ada has 0 of 500 damage again" in str(played("ada takes 8", "it is dark").run("undo line 2"))
+    assert "Now Ada has 0 of 500 damage." in str(played("ada takes 8", "it is dark").run("undo line 2"))
 
 
 def test_a_line_that_is_not_there():
@@ -102,3 +102,25 @@ def test_other_ways_to_say_undo(line, left):
     for each in ("let n = 1", "n += 2", "n += 4", line):
         game.run(each)
     assert game.run("n").value == left
+
+
+def test_a_purchase_is_taken_back_and_a_later_one_stays():
+    table = played("ada gets 50 silver", "ada buys rope for 15 silver", "ada buys a lamp for 5 silver")
+    assert "Now Ada's silver is 45 and Ada carries lamp." in str(table.run("undo line 3"))
+    assert table.run("[ada.silver, ada.equipment]").value == [45, ["lamp"]]
+
+
+@pytest.mark.parametrize("later", ["ada buys 2 ropes for 5 silver", "ada has 7 silver", "ada drops the rope"])
+def test_a_purchase_that_a_later_line_builds_on_stays(later):
+    table = played("ada gets 50 silver", "ada buys rope for 15 silver", later)
+    with pytest.raises(Error, match="builds on that"):
+        table.run("undo line 3")
+
+
+def test_a_restored_game_does_not_use_its_numbers_again():
+    table = Interpreter.restore(played("ada takes 8", "ada takes 9", "ada takes 10").save())
+    with pytest.raises(Error, match="only goes back to line 4"):
+        table.run("undo line 2")
+    table.run("undo")
+    table.run("ada takes 11")
+    assert str(table.run("history")).strip() == "4. ada takes 11"

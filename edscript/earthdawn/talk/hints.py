@@ -51,6 +51,10 @@ def hint_for(hearing: Hearing) -> str:
         return "`undo` takes back the last line, and you can then say it anew. For an earlier one, see `history`."
     if "was" in parts.words and parts.numbers:
         return "To change a roll, `undo` and say it again with its totals, as in `given [17, 13]`."
+    if first == "party" and not hearing.fits("sheet", (0,)) and (hint := _nearest_character(hearing, first)):
+        return hint
+    if first == "create" or "npc" in parts.words:
+        return 'A character is made with its figures, as in `character garrick "Garrick" { per = 6; sd = 7 }`.'
     if first in ("save", "open", "resume"):
         usage = first if first == "resume" else f'{first} "night.json"'
         return f"`{usage}` works at the prompt, on a line of its own. For a script, use `--state night.json`."

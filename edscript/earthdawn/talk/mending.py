@@ -19,11 +19,11 @@ _LONGEST = 16  # pieces
 _MOST_SLIPS = 2
 
 
-def _works(hearing: Hearing, pieces: Sequence[Piece]) -> bool:
+def _works(hearing: Hearing, pieces: Sequence[Piece], most_free: int = 2) -> bool:
     """Without taking more words as free text, where any word would do."""
     with suppress(Error):
         meaning = last_of(Interpreting(hearing.names.spoken_of()).meaning_of(hearing.retold(pieces)))
-        return meaning is not None and looseness_of(meaning) < 3
+        return meaning is not None and looseness_of(meaning) <= most_free
     return False
 
 
@@ -113,7 +113,9 @@ def _with_a_name(hearing: Hearing) -> str | None:
         if not (word in PRONOUNS or (own and not at and word)):
             continue
         for name in (*own[:1], *names[:1], *names[-1:], *(["rope"] if word in ("it", "them") else [])):
-            if _works(hearing, [*pieces[:at], *pieces[at].as_words(name.replace(" ", "_")), *pieces[at + 1 :]]):
+            if _works(
+                hearing, [*pieces[:at], *pieces[at].as_words(name.replace(" ", "_")), *pieces[at + 1 :]], most_free=4
+            ):
                 known = f" This block knows {series([f'`{each}`' for each in ('me', *own)])}." if own else ""
                 return f"It is not clear {'what' if word == 'it' else 'who'} `{word}` is. Say the name instead.{known}"
     return None

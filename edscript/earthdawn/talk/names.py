@@ -8,6 +8,7 @@ from typing import Literal, cast
 from edscript.base.errors import Error, Span, locate
 from edscript.base.journal import ABSENT, Absent
 from edscript.base.text import series, some_of, to_name
+from edscript.earthdawn.model.players import owner_of
 from edscript.earthdawn.model.run import GameRun
 from edscript.earthdawn.sheets import access, fields
 from edscript.earthdawn.sheets.effects import held
@@ -278,8 +279,10 @@ def _several(names: Names, name: str) -> Items | Absent:
     """A side of the fight, `ash hounds`, or `hounds` if there is only one kind in the fight."""
     fight = names.run.play.fight
     if not fight:
-        party = names.variable("party", "character") if name in (*EVERYONE, *WE, "heroes") else None
-        return party if type(party) is Items else ABSENT
+        if name not in (*EVERYONE, *WE, "heroes", "party"):
+            return ABSENT
+        party = names.variable("party", "character")
+        return party if type(party) is Items else Items([*filter(owner_of, names.characters())]) or ABSENT
     if name in SIDES:
         return Items(getattr(fight, SIDES[name]))
     copies = [each for each in fight.members if each.original]

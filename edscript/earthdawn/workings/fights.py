@@ -136,7 +136,11 @@ def let_time_pass(run: GameRun, time: Value) -> None:
     length = length_of_time(time) or Record("time", {"seconds": 0, "in_rounds": False})
     seconds, in_rounds = cast(int, length.fields["seconds"]), bool(length.fields["in_rounds"])
     run.tell("clock", f"Time passes: {time_text(run, seconds, in_rounds=in_rounds)}.", seconds=seconds)
-    clock.pass_time(run, everyone(run), seconds)
+    sheets, day = everyone(run), run.play.clock // UNITS["day"]
+    clock.pass_time(run, sheets, seconds)
+    if run.play.clock // UNITS["day"] > day:
+        rest(run, Items(sheets))
+        run.tell("clock", f"It is day {run.play.clock // UNITS['day'] + 1}. Everyone has their Recovery tests again.")
 
 
 def let_a_day_pass(run: GameRun) -> None:

@@ -107,6 +107,12 @@ def write_field(run: GameRun, name: Value, value: Value) -> None:
     run.note_as_set(sheet, field)
 
 
+def recount(run: GameRun, name: Value, count: Value) -> None:
+    """For a count that has been added to. After `write_field`, `undo line` could not take back an earlier change."""
+    sheet = actor(run, "A count")
+    access.write(run, sheet, _field_meant(sheet, name), count)
+
+
 def _is_so(run: GameRun, sheet: Sheet, name: str) -> bool:
     reached = state(run, sheet)
     answers = {"dead": reached == "dead", "alive": reached != "dead", "unconscious": bool(reached)}
@@ -137,5 +143,6 @@ FUNCTIONS = (
     play_it_out,
     tell_field,
     write_field,
+    recount,
     tell_state,
 )

@@ -139,6 +139,8 @@ def help_page(run: Run, scope: Scope, words: str) -> Page:
     known = [topic.name for topic in run.registry.topics.values()]
     if name in known or name in _ALSO or name in run.functions:
         page, more = topic_page(run, name), run.registry.game.help_on(run, name)
+        if more and (name, "statement") in run.registry.topics and name not in more.title:
+            return page  # That `next character` is a sentence says nothing about `character`.
         return page._replace(blocks=[*page.blocks, f"As a sentence: `{more.title}`", *more.blocks]) if more else page
     if more := run.registry.game.help_on(run, name):
         return more
