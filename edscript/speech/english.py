@@ -54,7 +54,8 @@ WE = ("we", "us")
 HAS = frozenset(("has", "have"))
 BEFORE_AN_ACTOR = ("make", "have", "mark", "of", "that")
 BEFORE_A_PARTICIPLE = (*IS, "was", "were", "gets", "get", "got")
-QUESTION_WORDS = frozenset(("what", "which", "who", "how", "is", "does", "can", "show", "list", "look"))
+BEFORE_A_DIFFICULTY = frozenset(("difficulty", "dc", "dn", "tn", "against", "versus", "vs", "beating"))
+QUESTION_WORDS = frozenset(("what", "which", "who", "how", "is", "does", "did", "was", "can", "show", "list", "look"))
 # These may begin a correction, and then what follows is meant in place of an earlier line.
 REGRETS = ("oops", "sorry", "cancel", "forgot", "actually", "no", "wait", "never")
 SEQUELS = frozenset(("and", "then", "but", ","))  # These can stand between two sentences.

@@ -19,7 +19,7 @@ AMBIGUOUS = "ambiguous"  # An error's code.
 class Hearing:
     """A sentence whose values have been worked out, so that reading a slot has no effects."""
 
-    __slots__ = ("_read", "names", "pieces", "run", "span", "values", "words")
+    __slots__ = ("_read", "named", "names", "pieces", "run", "span", "values", "words")
 
     def __init__(self, run: Run, names: Any, span: Span, pieces: list[tree.Node], values: list[Value]) -> None:
         self.run = run
@@ -28,6 +28,7 @@ class Hearing:
         self.pieces = pieces
         self.words = [tree.word_of(piece) for piece in pieces]  # None stands for a value.
         self.values = values
+        self.named: dict[tuple[str, ...], Value | Absent] = {}  # Many types of slot ask who some words are.
         self._read: dict[tuple[str, Places], Value | Absent | Error] = {}
 
     def retold(self, pieces: "Sequence[Piece]", span: Span | None = None) -> "Hearing":

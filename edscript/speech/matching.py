@@ -10,7 +10,7 @@ from edscript.lang.interp.run import Run
 from edscript.lang.syntax import tree
 from edscript.lang.values.definitions import Macro
 from edscript.speech.english import ARTICLES, FUNCTION_WORDS, JOINTS, PREPOSITIONS, stem, without_fillers
-from edscript.speech.patterns import END, Form, Pattern, Slot, Word
+from edscript.speech.patterns import END, Form, Slot, Word
 from edscript.speech.rulebook import Rulebook, Wording, rulebook
 
 Places = tuple[int, ...]  # The numbers of some pieces of a sentence.
@@ -111,14 +111,19 @@ class Matcher:
         with_a_word = set(self.book.with_any_of([self.stems[at] for at in places], options=options))
 
         @cache
-        def could_hold(kinds: tuple[str, ...]) -> bool:
-            return len(places) <= _WIDEST_BEGUN or bool(kinds[1:]) or len(places) in self._widths(kinds[0], places)
+        def holds_them_all(kinds: tuple[str, ...]) -> bool:
+            return not places or bool(kinds[1:]) or (bool(kinds) and len(places) in self._widths(kinds[0], places))
 
-        def could_begin(pattern: Pattern) -> bool:
-            return not places or (bool(pattern.leading_slots) and could_hold(pattern.leading_slots))
-
-        wordings = (each for each in self.book.wordings() if each.is_option is options)
-        return [each for each in wordings if each in with_a_word or could_begin(each.pattern)]
+        found, begun = [], set[tuple[str, ...]]([()])
+        for wording in (each for each in self.book.wordings() if each.is_option is options):
+            kinds = wording.pattern.leading_slots
+            if wording in with_a_word or holds_them_all(kinds):
+                found.append(wording)
+            elif kinds not in begun and len(places) <= _WIDEST_BEGUN:
+                # The pieces can only be the beginning of a name, and one usual wording is enough to finish that.
+                found.append(wording)
+                begun |= {kinds} if wording.is_usual and not wording.rule.about.needs else set()
+        return found
 
     def _rated(self, reading: Reading) -> Reading:
         kinds = ((self._types.get(slot.type), places) for slot, places in reading.slots)

@@ -3,6 +3,8 @@
 from edscript.base.journal import ABSENT
 from edscript.lang.syntax import tree
 from edscript.speech.english import (
+    ARTICLES,
+    BEFORE_A_DIFFICULTY,
     BEFORE_A_PARTICIPLE,
     BEFORE_AN_ACTOR,
     FUNCTION_WORDS,
@@ -29,8 +31,9 @@ _WIDEST_NAME = 5  # words
 def plainer(hearing: Hearing) -> list[Hearing]:
     """Only those that differ from it. `'s` may or may not be `is`, so there can be two."""
     plain = hearing
-    for reword in (_without_interjections, _from_its_actor, with_digits, _spelt_out, _in_the_active, _in_the_present):
+    for reword in (_without_interjections, _from_its_actor, with_digits, _spelt_out, _with_vs):
         plain = reword(plain)
+    plain = _in_the_present(_in_the_active(plain))
     found = [plain] if plain.words != hearing.words else []
     if POSSESSIVE in plain.words:
         pieces, at = plain.as_pieces(), plain.words.index(POSSESSIVE)
@@ -79,6 +82,21 @@ def _from_its_actor(hearing: Hearing) -> Hearing:
     pieces = rest.as_pieces()
     is_a_state = rest.words[width] == "as" and hearing.words[0] == "mark"
     return rest.retold([*pieces[:width], *pieces[width].as_words("is"), *pieces[width + 1 :]]) if is_a_state else rest
+
+
+def _with_vs(hearing: Hearing) -> Hearing:
+    """`pip searches, difficulty 6`, `at a dn of 6`. A number with a sign changes a difficulty, and is none."""
+    words, pieces = hearing.words, hearing.as_pieces()
+    for at in (at for at, word in enumerate(words) if at and word in BEFORE_A_DIFFICULTY):
+        start, end = at, at + 1
+        while start > 1 and words[start - 1] in (",", "at", "with", *ARTICLES, *BEFORE_A_DIFFICULTY):
+            start -= 1
+        while words[end:] and words[end] in ("of", *ARTICLES):
+            end += 1
+        is_a_number = words[end:] and words[end] is None and hearing.fits("quantity", (end,))
+        if is_a_number and not (words[at - 1] is None and hearing.fits("bonus", (at - 1,))):
+            return hearing.retold([*pieces[:start], *pieces[at].as_words("vs"), *pieces[end:]])
+    return hearing
 
 
 def _in_the_active(hearing: Hearing) -> Hearing:
@@ -132,12 +150,22 @@ def _in_the_present(hearing: Hearing) -> Hearing:
         return hearing
     if start and hearing.words[0] and words[1:] and hearing.fits("bonus", (start,)):  # thag +2 armor
         return hearing.retold([*pieces[:start], *pieces[0].as_words("gets"), *pieces[start:]])
-    spells = (tuple(range(start, end)) for end in range(start + 1, len(pieces))[:_WIDEST_NAME])
-    if start and hearing.words[0] and hearing.words[start] and any(hearing.fits("spell", each) for each in spells):
-        return hearing.retold([*pieces[:start], *pieces[0].as_words("casts"), *pieces[start:]])  # pip spark ork 2
+    if start and hearing.words[0] and (casting := _as_a_casting(hearing, start)):
+        return casting
     verb = next((each for each in plain_verbs(words[helping]) if book.has_word(stem(each))), None)
     is_a_state = words[helping].endswith("ing") and (not verb or hearing.fits("state", (start + helping,)))
     if (words[0] in (*IS, POSSESSIVE) and is_a_state) or not (verb or helping):
         return hearing  # as `is drowning` and `is standing` are
     said = pieces[start + helping]
     return hearing.retold([*pieces[:start], *(said.as_words(verb) if verb else [said]), *pieces[start + helping + 1 :]])
+
+
+def _as_a_casting(hearing: Hearing, start: int) -> Hearing | None:
+    """`pip mind dagger ork 2`, `pip sparks ork 2`"""
+    pieces, first = hearing.as_pieces(), hearing.words[start]
+    for word in dict.fromkeys((first, first.removesuffix("s"))) if first else ():
+        told = hearing.retold([*pieces[:start], *pieces[start].as_words("casts", word), *pieces[start + 1 :]])
+        spells = (tuple(range(start + 1, end)) for end in range(start + 2, len(told.words))[:_WIDEST_NAME])
+        if any(told.fits("spell", each) for each in spells):
+            return told
+    return None

@@ -67,7 +67,8 @@ class Saving:
                 raise Error("file", "That cannot be the name of a file.", "Use letters, digits and spaces.")
             (self._save if word == "save" else self._open)(os.path.expanduser(written))
         elif word == "save":
-            raise Error("file", "`save` needs the name of a file.", 'Write `save "night.json"`.')
+            hint = 'Write `save "night.json"`. The prompt also saves each game by itself, and `resume` goes on with it.'
+            raise Error("file", "`save` needs the name of a file.", hint)
         elif found["number"]:
             self._resume_listed(int(found["number"]))
         else:

@@ -32,10 +32,7 @@ class GamePlay(Play):
     scene = ""  # the name of an option that holds for everyone, such as darkness
     last_mention: tuple[object, Fight | None, int] | None = None  # for pronouns: whom, in which turn, after which line
     predates_record = False  # whether the game began before `has_run` was kept
-
-    def changed(self, key: str) -> None:
-        if key in ("edition", "definitions", "scene"):
-            self.rules = {} if self.definitions or self.scene else self.edition.memo
+    own_rules = ("definitions", "scene")
 
 
 class GameRun(Run):

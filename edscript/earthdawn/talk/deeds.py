@@ -34,14 +34,13 @@ _MOST_NAMED = 50  # characters that the history keeps for one line
 def act(run: GameRun, sentence: Sentence) -> Value:
     head, printed = sentence.head, run.printed
     who = head.said.get("me")
-    before = None if run.hushed or (run.deed and run.deed.role) else _sheets_as_they_are(run, head)
     actors = _actors(run, who) if "me" in head.wording.pattern.slots else [None]
-    if before and len(run.named) < _MOST_NAMED:
-        spoken_of = (*actors, *(each for value in head.said.values() for each in flat(run, value)))
-        run.named += tuple([each for each in spoken_of[:_MOST_NAMED] if type(each) is Sheet])
-    if not run.is_private:
-        named = (each for value in (*actors, *head.said.values()) for each in flat(run, value))
-        run.is_private = any(type(each) is Sheet and owner_of(each) is None for each in named)
+    is_answered = not (run.hushed or (run.deed and run.deed.role))
+    named = _named_by(run, head, actors) if is_answered or not run.is_private else []
+    before = _as_they_are(run, named) if is_answered else None
+    if is_answered and len(run.named) < _MOST_NAMED:
+        run.named += tuple(named[:_MOST_NAMED])
+    run.is_private = run.is_private or any(owner_of(each) is None for each in named)
     fight = run.play.fight if before is not None else None
     if fight and sentence.first_word in EVERYONE and not set(fight.foes).isdisjoint(actors):
         run.warn(Error("name", "In a fight, everyone includes the foes.", "For one side, say `allies`.", head.span))
@@ -188,9 +187,13 @@ def _finish(run: GameRun, deed: Deed, said: Unread, value: Value, *, goes_on: bo
     return value
 
 
-def _sheets_as_they_are(run: GameRun, head: Call) -> Before:
-    """Of those whom the sentence names, and of whoever may be its actor."""
-    named = [each for value in head.said.values() for each in flat(run, value) if type(each) is Sheet]
+def _named_by(run: GameRun, head: Call, actors: Sequence[Sheet | None]) -> list[Sheet]:
+    said = (each for value in (*actors, *head.said.values()) for each in flat(run, value))
+    return [*dict.fromkeys(each for each in said if type(each) is Sheet)]
+
+
+def _as_they_are(run: GameRun, named: list[Sheet]) -> Before:
+    """Also of whoever may be the sentence's actor."""
     run.spend(sum(2 + len(sheet.values) // 8 for sheet in named))
     fight = run.play.fight
     return {sheet: {**sheet.values} for sheet in (*named, fight and fight.whose_turn, run.me) if sheet}

@@ -53,6 +53,8 @@ def hint_for(hearing: Hearing) -> str:
         return "To change a roll, `undo` and say it again with its totals, as in `given [17, 13]`."
     if first == "party" and not hearing.fits("sheet", (0,)) and (hint := _nearest_character(hearing, first)):
         return hint
+    if "recap" in parts.words:
+        return "`history` lists the last lines, and `notes` lists your notes."
     if first == "create" or "npc" in parts.words:
         return 'A character is made with its figures, as in `character garrick "Garrick" { per = 6; sd = 7 }`.'
     if first in ("save", "open", "resume"):
@@ -224,7 +226,7 @@ def not_understood(hearing: Hearing, failures: list[Failure]) -> Error:
         if len(said.words) == 1 and (found := nearest_sentences(hearing, said, options=True)):
             lacking.hint = f"Did you mean {series(found, 'or')}? {lacking.hint}"
         return lacking
-    if hearing.words[0] in REGRETS and (hearing.words[1:2] == [","] or hearing.words[0] == "actually"):
+    if hearing.words[0] in REGRETS and (hearing.words[1:2] == [","] or hearing.words[0] not in ("no", "wait", "never")):
         failures = []
     # A clause alone is no option that went wrong, but the rest of a longer head whose name was not found.
     if options := [each.places for each in failures if each.slot is None and hearing.words[each.places[0]] != "vs"]:

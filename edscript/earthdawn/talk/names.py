@@ -193,6 +193,12 @@ def words_at(hearing: Hearing, places: Sequence[int]) -> list[str] | None:
 
 def someone(hearing: Hearing, words: list[str]) -> Value | Absent:
     """A variable, a character by its title, or a side of the fight."""
+    if (said := tuple(words)) not in hearing.named:
+        hearing.named[said] = _someone(hearing, words)
+    return hearing.named[said]
+
+
+def _someone(hearing: Hearing, words: list[str]) -> Value | Absent:
     names: Names = hearing.names
     name = "_".join(words)
     value = names.variable(name, "character")

@@ -16,62 +16,58 @@ _STATE = r"(?:knocked down|harried|paralyzed|incapacitated)"
 
 
 class _Phrase(NamedTuple):
-    words: re.Pattern[str]
-    figures: Callable[[re.Match[str]], Figures]
-
-
-def _phrase(words: str, figures: Callable[[re.Match[str]], Figures] = lambda found: {}) -> _Phrase:
-    return _Phrase(re.compile(words, re.IGNORECASE), figures)
+    words: str  # A pattern. Compiling them all would slow every start.
+    figures: Callable[[re.Match[str]], Figures] = lambda found: {}
 
 
 _DAMAGE = (
-    _phrase(
+    _Phrase(
         rf"(?:{_VICTIM} (?:suffers|takes)|dealing|causing) (?:{_OWN_STEP} damage|damage {_OWN_STEP})"
         rf"|the {_OWN_STEP} (?:is used to )?determines? (?:the )?damage",
         lambda found: {"deals": True},
     ),
-    _phrase(
+    _Phrase(
         r"reduced by (?:the \w+['’]s )?(physical|mystic) armor"
         r"|(physical|mystic) armor protects(?: against this damage)?",
         lambda found: {"{}_armor": (found[1] or found[2]).lower()},
     ),
-    _phrase(r"^(?:normal )?armor does not protect against this damage.*", lambda found: {"{}_armor": "none"}),
-    _phrase(r"^when an attacker hits,", lambda found: {"{}_strikes_back": True}),
+    _Phrase(r"^(?:normal )?armor does not protect against this damage.*", lambda found: {"{}_armor": "none"}),
+    _Phrase(r"^when an attacker hits,", lambda found: {"{}_strikes_back": True}),
 )
 _ON_A_VICTIM = (
-    _phrase(r"^if the damage causes a wound,", lambda found: {"{}_needs_wound": True}),
-    _phrase(
+    _Phrase(r"^if the damage causes a wound,", lambda found: {"{}_needs_wound": True}),
+    _Phrase(
         rf"{_VICTIM} is (?:automatically )?({_STATE}(?: and {_STATE})?)(?:, unable to take any actions[^.]*)?",
         lambda found: {"{}_inflicts": found[1].lower().split(" and ")},
     ),
-    _phrase(
+    _Phrase(
         r"suffers an? -(\d) action test penalty per success(?: on the [\w ]+? test)?",
         lambda found: {"{}_penalty": int(found[1])},
     ),
-    _phrase(
+    _Phrase(
         r"for (?:one|1) (round|minute|hour) per success|^for each success,(?=.* for (?:one|1) (round|minute|hour)\.$)",
         lambda found: {"{}_lasts": f"1 {(found[1] or found[2]).lower()}", "{}_per_success": True},
     ),
-    _phrase(r"(?<= )for (?:one|1) (?:round|minute|hour)\.$"),
-    _phrase(r"until the end of the next round", lambda found: {"{}_lasts": "2 rounds"}),
-    _phrase(
+    _Phrase(r"(?<= )for (?:one|1) (?:round|minute|hour)\.$"),
+    _Phrase(r"until the end of the next round", lambda found: {"{}_lasts": "2 rounds"}),
+    _Phrase(
         r"^(?=.*\b(?:break|shake off)\b).*?\b(strength|toughness|willpower) \((\d\d?)\) test",
         lambda found: {"{}_escape": found[1].lower(), "{}_escape_difficulty": int(found[2])},
     ),
 )
 # These powers have a rule, and their texts may add one thing to it.
 _ADDITIONS = {
-    "immune_to": _phrase(
+    "immune_to": _Phrase(
         r".* no damage from mundane (\w+) attacks, and gains \+(\d\d?) physical and mystic armor against magical.*",
         lambda found: {f"armor_against_magical_{found[1].lower()}": int(found[2])},
     ),
-    "vulnerability_to": _phrase(
+    "vulnerability_to": _Phrase(
         r"^if the (\w+)-based attack causes [\w ]+ a wound, (?:they are|it is) harried until the wound has healed",
         lambda found: {f"harried_by_{found[1].lower()}_wounds": True},
     ),
-    "poison": _phrase(r"^the poison stops[\w ]* if the \w+ is killed", lambda found: {"poison_needs_life": True}),
+    "poison": _Phrase(r"^the poison stops[\w ]* if the \w+ is killed", lambda found: {"poison_needs_life": True}),
 }
-_ALWAYS_SO = _phrase(r"^if successful,|^this power may only be used once per (?:turn|round)")
+_ALWAYS_SO = _Phrase(r"^if successful,|^this power may only be used once per (?:turn|round)")
 _A_RULE = re.compile(
     r"(?i)\d|\b(?:if|when|unless|until|while|after|per|each|only|rounds?|tests?|wounds?|damage|armor|penalty|bonus)\b"
 )
@@ -86,7 +82,7 @@ def _read(sentence: str, phrases: tuple[_Phrase, ...]) -> tuple[Figures, bool]:
     """Its figures, and whether they are all that it says."""
     figures: Figures = {}
     for phrase in (_ALWAYS_SO, *phrases):
-        if found := phrase.words.search(sentence):
+        if found := re.search(phrase.words, sentence, re.IGNORECASE):
             figures |= phrase.figures(found)
             sentence = sentence[: found.start()] + sentence[found.end() :]
     return figures, not _A_RULE.search(sentence)
@@ -100,7 +96,7 @@ def _named(entry: Listed, figures: Figures) -> Figures:
 def additions_to(entry: Listed) -> Reading:
     """For a power that the rules know. Every sentence that gives no figure is unread."""
     phrase = next((phrase for start, phrase in _ADDITIONS.items() if entry.field.startswith(start)), None)
-    found = {each: phrase and phrase.words.match(each) for each in entry.sentences}
+    found = {each: phrase and re.match(phrase.words, each, re.IGNORECASE) for each in entry.sentences}
     figures = {
         name: value for each in found.values() if phrase and each for name, value in phrase.figures(each).items()
     }

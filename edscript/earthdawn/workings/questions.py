@@ -12,6 +12,7 @@ from edscript.earthdawn.sheets.health import health_text, is_hurt, state
 from edscript.earthdawn.talk.names import known_characters
 from edscript.earthdawn.talk.slots import OTHER_CONDITION_WORDS
 from edscript.earthdawn.terms.fields import MISTAKEN_FOR, field_name
+from edscript.earthdawn.views.changes import figure_text
 from edscript.earthdawn.views.values import sheet_view
 from edscript.earthdawn.workings.arguments import listed, words
 from edscript.earthdawn.workings.fights import everyone
@@ -99,7 +100,8 @@ def write_field(run: GameRun, name: Value, value: Value) -> None:
     sheet = actor(run, "`set`")
     field = _field_meant(sheet, name)
     if field == "damage":
-        hint = f"Say `set {sheet.name.lower()}'s damage taken to ...`. For its damage step, write `.damage = ...`."
+        taken = f"{sheet.name.lower()} has {figure_text(run, value)} damage"
+        hint = f"Say `{taken}`. For its damage step, write `.damage = ...`."
         raise Error("value", "This could be the damage that it has taken, or the step that it deals.", hint)
     if sheet.stored(field) is ABSENT and not run.hushed:
         access.doubt_field(run, field, run.place)

@@ -51,6 +51,8 @@ class Play(Attributes):
     definitions: dict[str, Macro] = {}  # noqa: RUF012 - replaced, never changed
     history: History = NO_HISTORY
 
+    own_rules: tuple[str, ...] = ("definitions",)  # the attributes by which it can differ from its edition
+
     def __init__(self, edition: Any) -> None:
         self.born = clock()
         self.values = self.__dict__
@@ -59,8 +61,9 @@ class Play(Attributes):
         self.rules: dict[str, Any] = edition.memo
 
     def changed(self, key: str) -> None:
-        if key == "edition" or key == "definitions":
-            self.rules = {} if self.definitions else self.edition.memo
+        if key == "edition" or key in self.own_rules:
+            has_its_own = any(getattr(self, each) for each in self.own_rules)
+            self.rules = {} if has_its_own else self.edition.memo
 
 
 class Run(Budget):

@@ -125,6 +125,8 @@ class Scanner:
             self.start, self.end = start, end = found.span(kind)
             if kind != SEPARATOR or not self._line_goes_on():
                 break
+        if self._follows_nothing and self.kind == "NAME" and self.value.name == "note" and text[start:end] == ":":
+            return self.advance(accepted, accepts)  # note: the ford is watched
         if "WORDS" in accepted and kind not in (SEPARATOR, "TEXT", "end") and text[start] != "}":
             kind = self._words()
         elif kind == "operator" and OPTIONS in accepted and (comma := self._comma(accepts)):
