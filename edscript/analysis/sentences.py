@@ -16,10 +16,10 @@ from edscript.lang.interp.resolver import Use, callee, declarations
 from edscript.lang.syntax import tree
 from edscript.lang.syntax.build import as_call
 from edscript.lang.values.definitions import Macro
-from edscript.speech.hearing import Failure, Hearing, Match, understand
+from edscript.speech.hearing import Failure, Hearing, Match, has_question_mark, understand
 from edscript.speech.interpreting import Interpreting, last_of
 from edscript.speech.matching import Attempt, attempts, has_words, outline_of
-from edscript.speech.speaking import has_question_mark, no_such_name, takes
+from edscript.speech.speaking import no_such_name, takes
 
 
 class Setting(NamedTuple):

@@ -71,6 +71,10 @@ class Hearing:
         return found
 
 
+def has_question_mark(span: Span) -> bool:
+    return span[0].text.startswith("?", span[2])
+
+
 class Piece(NamedTuple):
     node: tree.Node
     value: Value = None  # unless it is a word

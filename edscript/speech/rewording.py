@@ -2,6 +2,7 @@
 
 from edscript.base.journal import ABSENT
 from edscript.lang.syntax import tree
+from edscript.lang.values.definitions import Macro
 from edscript.speech.english import (
     ARTICLES,
     BEFORE_A_DIFFICULTY,
@@ -22,7 +23,7 @@ from edscript.speech.english import (
     plain_verbs,
     stem,
 )
-from edscript.speech.hearing import Hearing, Piece
+from edscript.speech.hearing import Hearing, Piece, has_question_mark
 from edscript.speech.rulebook import rulebook
 
 _WIDEST_NAME = 5  # words
@@ -65,12 +66,11 @@ def _without_interjections(hearing: Hearing) -> Hearing:
     if hearing.words[0] not in REGRETS:
         return hearing
     rest = _after(hearing, 1 + interjections(hearing.words[1:]))
-    said = rest.words[actor_width(rest) :] if actor_width(rest) else []
-    has = not {*HAS, "should"}.isdisjoint(said[:2]) and "another" not in said
-    is_so = (
-        bool(said[1:]) and said[0] in IS and rest.fits("state", tuple(range(actor_width(rest) + 1, len(rest.words))))
-    )
-    return rest if has or is_so else hearing
+    width = actor_width(rest)
+    said = rest.words[width:] if width else []
+    has_something = not {*HAS, "should"}.isdisjoint(said[:2]) and "another" not in said
+    is_so = said[1:] and said[0] in IS and rest.fits("state", tuple(range(width + 1, len(rest.words))))
+    return rest if has_something or is_so else hearing
 
 
 def _from_its_actor(hearing: Hearing) -> Hearing:
@@ -79,6 +79,8 @@ def _from_its_actor(hearing: Hearing) -> Hearing:
     width = 0 if rest is hearing else actor_width(rest)
     if not (width and rest.words[width:]):
         return hearing
+    if hearing.words[0] in HAS and (has_question_mark(hearing.span) or plain_verbs(rest.words[width] or "")):
+        return hearing  # `have the orks fled` is a question.
     pieces = rest.as_pieces()
     is_a_state = rest.words[width] == "as" and hearing.words[0] == "mark"
     return rest.retold([*pieces[:width], *pieces[width].as_words("is"), *pieces[width + 1 :]]) if is_a_state else rest
@@ -101,12 +103,16 @@ def _with_vs(hearing: Hearing) -> Hearing:
 
 def _in_the_active(hearing: Hearing) -> Hearing:
     """`leandra is attacked by ork 2`"""
-    words, pieces, width = hearing.words, hearing.as_pieces(), actor_width(hearing) if "by" in hearing.words else 0
-    helper, verb, link, *_ = *words[width:], None, None, None
-    if not (width and helper in BEFORE_A_PARTICIPLE and verb and link == "by" and words[width + 3 :]):
+    words, pieces = hearing.words, hearing.as_pieces()
+    width = actor_width(hearing) if "by" in words else 0
+    if not (width and words[width + 3 :] and words[width] in BEFORE_A_PARTICIPLE and words[width + 2] == "by"):
         return hearing
-    # After `is harried by the orks`, they are only the reason.
-    agent = 0 if hearing.fits("state", (width + 1,)) else actor_width(_after(hearing, width + 3))
+    # After `is harried by the orks`, they are only the reason. `taunted` cannot be put on without a roll.
+    effect = hearing.read("effect", (width + 1,))
+    needs_figures = type(effect) is Macro and bool(effect.signature.required)
+    if hearing.fits("state", (width + 1,)) and not needs_figures:
+        return hearing
+    agent = actor_width(_after(hearing, width + 3))
     after = width + 3 + agent
     active = [*pieces[width + 3 : after], pieces[width + 1], *pieces[:width], *pieces[after:]]
     return hearing.retold(active) if agent else hearing

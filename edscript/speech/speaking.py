@@ -19,7 +19,7 @@ from edscript.lang.values.items import Items
 from edscript.lang.values.kinds import Value
 from edscript.lang.values.sheet import Sheet
 from edscript.speech.calls import Call, Sentence, Talk, call_of
-from edscript.speech.hearing import Failure, Hearing, Match, understand
+from edscript.speech.hearing import Failure, Hearing, Match, has_question_mark, understand
 from edscript.speech.interpreting import Interpreting, Meaning, with_its_actor
 from edscript.speech.matching import Attempt, attempts, has_words, outline_of
 from edscript.speech.patterns import Slot
@@ -91,7 +91,7 @@ class _Site:
     def _carry_out(self, meaning: Meaning) -> Value:
         hearing, run = meaning.hearing, meaning.hearing.run
         if meaning.asks_for_odds:
-            return run.registry.oracle().exact(run, lambda: self.act(hearing, meaning.match), excerpt(hearing.span))
+            return self._odds_of(meaning)
         hushed = run.hushed
         run.hushed = max(hushed, QUIET) if meaning.is_a_question and not has_question_mark(self.span) else hushed
         try:
@@ -101,6 +101,14 @@ class _Site:
         if _is_remembered(hearing) and (head := meaning.match.head):
             hearing.names.remember(mention_in(meaning.match), has_an_actor="me" in head.reading.wording.pattern.slots)
         return value
+
+    def _odds_of(self, meaning: Meaning) -> Value:
+        hearing, said = meaning.hearing, excerpt(meaning.hearing.span)
+        odds = hearing.run.registry.oracle().exact(hearing.run, lambda: self.act(hearing, meaning.match), said)
+        if [outcome for outcome, _ in odds.outcomes] == [None]:
+            hint = "Say what could lead to it, and then ask: `odds { ork attacks thag; thag.conscious }`."
+            raise Error("value", f"`{said}` rolls nothing, so it has no chance.", hint, hearing.span)
+        return odds
 
     def options(self, run: Run, scope: Scope) -> list[Call]:
         hearing, failures = self.hear(run, scope), list[Failure]()
@@ -136,10 +144,6 @@ def _named(hearing: Hearing, failures: list[Failure]) -> Value:
 
 def no_such_name(hearing: Hearing) -> Failure:
     return Failure(tuple(range(len(hearing.pieces))), Slot("", ""), None)
-
-
-def has_question_mark(span: Span) -> bool:
-    return span[0].text.startswith("?", span[2])
 
 
 def match_one_word(hearing: Hearing, *, is_statement: bool) -> Match | None:

@@ -146,6 +146,8 @@ def loot(hearing: Hearing, places: Places) -> Value | Absent:
     first, found = hearing.words[places[0]], goods(hearing, places)
     if found is ABSENT or not (first is None or first in COUNTS or first in DETERMINERS):
         return ABSENT
+    if first == "the" and places[1:] and hearing.fits("sheet", places[1:2]):  # have the orks fled
+        return ABSENT
     abilities = cast(Names, hearing.names).run.play.edition.table("abilities")
     for part, each in zip(_sums(hearing, places), cast(list[Record], found), strict=True):
         is_quoted = hearing.words[part[-1]] is None

@@ -112,10 +112,9 @@ def _with_a_name(hearing: Hearing) -> str | None:
     for at, word in enumerate(hearing.words):
         if not (word in PRONOUNS or (own and not at and word)):
             continue
-        for name in (*own[:1], *names[:1], *names[-1:], *(["rope"] if word in ("it", "them") else [])):
-            if _works(
-                hearing, [*pieces[:at], *pieces[at].as_words(name.replace(" ", "_")), *pieces[at + 1 :]], most_free=4
-            ):
-                known = f" This block knows {series([f'`{each}`' for each in ('me', *own)])}." if own else ""
-                return f"It is not clear {'what' if word == 'it' else 'who'} `{word}` is. Say the name instead.{known}"
+        things = ["rope"] if word in ("it", "them") else []
+        tried = (pieces[at].as_words(name.replace(" ", "_")) for name in (*own[:1], *names[:1], *names[-1:], *things))
+        if any(_works(hearing, [*pieces[:at], *name, *pieces[at + 1 :]], most_free=4) for name in tried):
+            known = f" This block knows {series([f'`{each}`' for each in ('me', *own)])}." if own else ""
+            return f"It is not clear {'what' if word == 'it' else 'who'} `{word}` is. Say the name instead.{known}"
     return None
