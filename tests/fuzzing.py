@@ -139,6 +139,14 @@ FILLINGS |= {"single": FILLINGS["character"], "several": FILLINGS["character"]}
 FILLINGS |= {"money": ("5 silver", "2 gold and 3 cp", "0.5 silver", "d6 gold", "-2 silver", "7", "999999999 gold")}
 FILLINGS |= dict.fromkeys(("goods", "loot"), (*FILLINGS["money"], "a rope", "3 ropes and a potion", '2 ""', "1.5 eggs"))
 USUAL = (
+    *("b is attacked by a", "make b harried", "a gets twenty five silver", "what is the chance that a attacks b"),
+    *(
+        "a tests dex, difficulty 6",
+        "actually, a should have 2 wounds",
+        "the other two bs attack a",
+        "a b 17",
+        "note: a",
+    ),
     "next",
     "next",
     "next round",

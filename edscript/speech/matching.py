@@ -99,14 +99,14 @@ class Matcher:
             self._known[places, options] = sorted(kept, key=lambda reading: reading.looseness)
         return self._known[places, options]
 
-    def openings(self, places: Places, *, options: bool) -> list[Opening]:
-        """All the ways to go on after these pieces."""
+    def openings(self, places: Places, begun: str, *, options: bool) -> list[Opening]:
+        """The ways to go on after these pieces. It may leave out those that cannot go on with `begun`."""
         found: list[Opening] = []
-        for wording in self._that_could_begin(places, options=options):
+        for wording in self._that_could_begin(places, begun, options=options):
             self._walk(wording, places, found)
         return found
 
-    def _that_could_begin(self, places: Places, *, options: bool) -> list[Wording]:
+    def _that_could_begin(self, places: Places, begun: str, *, options: bool) -> list[Wording]:
         """A wording whose first word is not among the pieces must have them all in the slots before that word."""
         with_a_word = set(self.book.with_any_of([self.stems[at] for at in places], options=options))
 
@@ -114,15 +114,16 @@ class Matcher:
         def holds_them_all(kinds: tuple[str, ...]) -> bool:
             return not places or bool(kinds[1:]) or (bool(kinds) and len(places) in self._widths(kinds[0], places))
 
-        found, begun = [], set[tuple[str, ...]]([()])
+        found, have_a_wording = [], set[tuple[str, ...]]([()])
         for wording in (each for each in self.book.wordings() if each.is_option is options):
             kinds = wording.pattern.leading_slots
-            if wording in with_a_word or holds_them_all(kinds):
+            may_go_on = not begun or bool(kinds[1:]) or begun[0] in wording.pattern.initials
+            if wording in with_a_word or (may_go_on and holds_them_all(kinds)):
                 found.append(wording)
-            elif kinds not in begun and len(places) <= _WIDEST_BEGUN:
-                # The pieces can only be the beginning of a name, and one usual wording is enough to finish that.
+            elif kinds not in have_a_wording and len(places) <= _WIDEST_BEGUN:
+                # What is typed can only be the beginning of a name, and one usual wording is enough to finish that.
                 found.append(wording)
-                begun |= {kinds} if wording.is_usual and not wording.rule.about.needs else set()
+                have_a_wording |= {kinds} if wording.is_usual and not wording.rule.about.needs else set()
         return found
 
     def _rated(self, reading: Reading) -> Reading:
@@ -174,13 +175,11 @@ class Matcher:
 
     def _widths(self, kind: str, left: Places) -> Sequence[int]:
         """How many of these pieces a slot could hold. Hundreds of wordings begin with the same kind of slot."""
-        every = range(1, min(len(left), _WIDEST_SLOT) + 1)
-        if kind in self._types and self._types[kind].is_a_name:
-            every = every[: next((n for n in every[:-1] if self._follows_a_word(left[n], left[n - 1])), None)]
-        if self.fits is None:
-            return every
         if (kind, left) not in self._fitting:
-            self._fitting[kind, left] = [width for width in every if self.fits(kind, left[:width])]
+            every = range(1, min(len(left), _WIDEST_SLOT) + 1)
+            if kind in self._types and self._types[kind].is_a_name:
+                every = every[: next((n for n in every[:-1] if self._follows_a_word(left[n], left[n - 1])), None)]
+            self._fitting[kind, left] = [width for width in every if not self.fits or self.fits(kind, left[:width])]
         return self._fitting[kind, left]
 
     def _follows_a_word(self, at: int, before: int) -> bool:

@@ -41,17 +41,18 @@ def in_plain_words(hearing: Hearing) -> Hearing:
     return hearing
 
 
-def ways_on(hearing: Hearing) -> list[WayOn]:
+def ways_on(hearing: Hearing, begun: str) -> list[WayOn]:
     run, outline = hearing.run, outline_of(hearing.pieces)
     matcher = Matcher(run, rulebook(run), outline, hearing.fits)
     every = tuple(range(len(outline)))
-    found = _within(matcher, every, options=False) or _within(matcher, without_fillers(outline) or every, options=False)
+    found = _within(matcher, every, begun, options=False)
+    found = found or _within(matcher, without_fillers(outline) or every, begun, options=False)
     for at in (*filter(matcher.begins_an_option, every[1:]), len(outline)) if outline else ():
         if not _takes_options(hearing, outline[:at]):
             continue
         has_comma = outline[at : at + 1] in ((",",), ("and",))
         typed = every[at + has_comma :]
-        ways = _within(matcher, typed, options=True)
+        ways = _within(matcher, typed, begun, options=True)
         if not typed:
             ways = [each._replace(follows="comma" if has_comma else "sentence") for each in ways]
         found += [each for each in ways if each.follows != "sentence" or _begins_a_clause(matcher, each.opening)]
@@ -59,9 +60,9 @@ def ways_on(hearing: Hearing) -> list[WayOn]:
     return found
 
 
-def _within(matcher: Matcher, places: Places, *, options: bool) -> list[WayOn]:
+def _within(matcher: Matcher, places: Places, begun: str, *, options: bool) -> list[WayOn]:
     whole = {reading.wording for reading in matcher.readings(places, options=options)} if places else set()
-    return [WayOn(each, each.reading.wording in whole) for each in matcher.openings(places, options=options)]
+    return [WayOn(each, each.reading.wording in whole) for each in matcher.openings(places, begun, options=options)]
 
 
 def _takes_options(hearing: Hearing, outline: tuple[str, ...]) -> bool:

@@ -85,6 +85,12 @@ class Pattern:
         parts = (self.places[place] for place in self._up_to_a_word() if place != END)
         return tuple(part.type for part in parts if isinstance(part, Slot))
 
+    @cached_property
+    def initials(self) -> frozenset[str]:
+        """The letters that its first word can begin with."""
+        parts = (self.places[place] for place in self._up_to_a_word() if place != END)
+        return frozenset(word[0] for part in parts if isinstance(part, Word) for word in part.choices)
+
     def has_shape(self, wanted: Sequence[str]) -> bool:
         reached = set(self.first)
         for word in wanted:

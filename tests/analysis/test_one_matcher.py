@@ -135,7 +135,7 @@ def matches(typed):
 
 def endings(typed):
     """The shortest way from each place where the matcher can go on to the end of that wording."""
-    for way in ways_on(in_plain_words(hearing_of(game().begin(), typed))):
+    for way in ways_on(in_plain_words(hearing_of(game().begin(), typed)), ""):
         pattern, place, words = way.opening.reading.wording.pattern, way.opening.place, []
         while place != END:
             part = pattern.places[place]

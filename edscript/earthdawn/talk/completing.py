@@ -120,7 +120,7 @@ class _Completion:
     @cached_property
     def ways(self) -> list[WayOn]:
         self.hearing = in_plain_words(self.hearing)
-        ways = ways_on(self.hearing)
+        ways = ways_on(self.hearing, self.begun)
         if not any(way.opening.reading.has_a_word for way in ways):
             return ways
         # A verb that is already typed is not taken for free text, as it would be in `thag sells | ends on`.
@@ -129,7 +129,8 @@ class _Completion:
     @cached_property
     def usually_said(self) -> set[Macro]:
         """The rules whose usual wording fits what is typed."""
-        return {way.opening.reading.wording.rule for way in self.ways if way.opening.reading.wording.is_usual}
+        fitting = (way.opening.reading.wording for way in self.ways if not way.opening.begun)
+        return {wording.rule for wording in fitting if wording.is_usual}
 
     def _words(self, way: WayOn, part: Word) -> list[_Offer]:
         """Each choice of the word, with the words that must follow it."""
@@ -200,7 +201,8 @@ class _Completion:
         if kind == "weapon":
             return _spoken(natural) + _spoken(table("weapons"), is_usual=False)
         if kind in ("figure", "field"):
-            return _spoken(_AMOUNTS if kind == "figure" else ()) + _spoken(fields, is_usual=False)
+            coins = table("coins") if "gets" in self.hearing.words else ()
+            return _spoken(_AMOUNTS if kind == "figure" else coins) + _spoken(fields, is_usual=False)
         if kind == "goods":
             return _carried_by(sheet)
         if kind == "held":
