@@ -28,11 +28,13 @@ function policy(script: string): string {
 function page(html: string, script: string, style: string, cargo: Record<string, string>): string {
   const inlined = script.replace(/<(\/script|!--)/gi, "\\x3C$1");
   const texts = Object.entries(cargo).map(([id, text]) => `<script type="text/plain" id="${id}">${text}</script>`);
+  // It runs while the browser still reads the engine's parts, so the page is drawn and its worker is up by then.
+  const code = `<script type="module" async>${inlined}</script>`;
   return html
     .replace("<!-- policy -->", () => policy(inlined))
     .replace(/<link rel="stylesheet"[^>]*>/, () => `<style>${style}</style>`)
-    .replace("<!-- cargo -->", () => texts.join("\n"))
-    .replace(/<script type="module"[^>]*><\/script>/, () => `<script type="module">${inlined}</script>`);
+    .replace(/<script type="module"[^>]*><\/script>/, "")
+    .replace("<!-- cargo -->", () => [code, ...texts].join("\n"));
 }
 
 function fileName(part: string, bytes: Buffer): string {

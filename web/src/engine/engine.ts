@@ -13,6 +13,12 @@ interface Waiting {
   reject: (refusal: Refusal) => void;
 }
 
+/** The parts stand after the script, so they may not be there yet. */
+const pageIsRead = new Promise((done) => {
+  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", done);
+  else done(null);
+});
+
 function addressOf(part: string): string {
   const address = document.getElementById(part)?.textContent ?? "";
   // Parsing a data URL of several megabytes would only waste time.
@@ -34,8 +40,10 @@ export class Engine {
     const worker = (this.worker = new EngineWorker());
     worker.onmessage = (event: MessageEvent<FromWorker>) => this.receive(event.data);
     worker.onerror = (event) => this.receive({ type: "crash", reason: event.message || "It could not start." });
-    const parts = { runtime: addressOf("runtime"), library: addressOf("library"), modules: addressOf("modules") };
-    worker.postMessage({ type: "start", parts } satisfies ToWorker);
+    void pageIsRead.then(() => {
+      const parts = { runtime: addressOf("runtime"), library: addressOf("library"), modules: addressOf("modules") };
+      worker.postMessage({ type: "start", parts } satisfies ToWorker);
+    });
     if (this.hasEnded) this.onRestart();
     return worker;
   }

@@ -52,11 +52,13 @@ async function start(parts: Parts): Promise<Bridge> {
 
 const progress = (json: string) => send({ type: "progress", json });
 
-let bridge: Promise<Bridge>;
+// A request may come before the parts do.
+let startWith: (parts: Parts) => void;
+const bridge = new Promise<Parts>((resolve) => (startWith = resolve)).then(start);
 
 onmessage = async ({ data: message }: MessageEvent<ToWorker>) => {
   try {
-    if (message.type === "start") await (bridge = start(message.parts));
+    if (message.type === "start") startWith(message.parts);
     else send({ type: "reply", json: (await bridge)(message.json, progress, message.data) });
   } catch (error) {
     send({ type: "crash", reason: String(error).trim().split("\n").at(-1) ?? "" });
