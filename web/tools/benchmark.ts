@@ -6,7 +6,8 @@ import { ONE_FILE, Table } from "../tests/table.ts";
 
 const STARTS = 7;
 const CLICKS = 60;
-const LINES = 2000;
+// By the first count the log is full, and from then on each new entry pushes one out.
+const [FEW_LINES, MANY_LINES] = [100, 2000];
 // Nobody can drop, so that the fight is the same size at the end.
 const TWELVE_FIGHTERS = `edition 4e
 character hero "Hero" { dex = 7; str = 6; attack = 11; damage = 6; pd = 9; armor = 30; wt = 90; uncon = 90000; player = "Ann" }
@@ -45,14 +46,18 @@ function timeClick(page: Page, selector: string): Promise<number> {
   });
 }
 
-async function newFight(browser: Browser) {
+async function fightAfter(browser: Browser, lines: number) {
   const table = new Table(await browser.newPage());
   await table.open();
   await table.say(TWELVE_FIGHTERS);
+  for (let line = 0; line < lines; line++) {
+    if (line % 4) await timeClick(table.page, ".turn-bar .primary");
+    else await table.say("hero 1 attacks ork 1");
+  }
   return { table, turns: [] as number[], attacks: [] as number[] };
 }
 
-async function timeTurn({ table, turns, attacks }: Awaited<ReturnType<typeof newFight>>): Promise<void> {
+async function timeTurn({ table, turns, attacks }: Awaited<ReturnType<typeof fightAfter>>): Promise<void> {
   turns.push(await timeClick(table.page, ".turn-bar .primary"));
   if (!(await table.button("Attack").isVisible())) return;
   await table.button("Attack").click();
@@ -76,16 +81,14 @@ test("the first answer", async ({ browser }) => {
 });
 
 test("clicks, early and late in a game", async ({ browser }) => {
-  const [early, late] = [await newFight(browser), await newFight(browser)];
-  for (let line = 0; line < LINES; line++) {
-    if (line % 4) await timeClick(late.table.page, ".turn-bar .primary");
-    else await late.table.say("hero 1 attacks ork 1");
+  const [early, late] = [await fightAfter(browser, FEW_LINES), await fightAfter(browser, MANY_LINES)];
+  // The two games take turns, so that a busy machine slows both alike. Each goes first as often as the other.
+  for (let click = 0; click < CLICKS; click++) {
+    for (const game of click % 2 ? [early, late] : [late, early]) await timeTurn(game);
   }
-  // The two games take turns, so that a busy machine slows both alike.
-  for (let click = 0; click < CLICKS; click++) for (const game of [early, late]) await timeTurn(game);
   for (const kind of ["turns", "attacks"] as const) {
-    const first = print(`Clicked ${kind} among twelve, in a new game`, early[kind]);
-    const later = print(`Clicked ${kind} among twelve, after ${LINES} lines`, late[kind]);
+    const first = print(`Clicked ${kind} among twelve, after ${FEW_LINES} lines`, early[kind]);
+    const later = print(`Clicked ${kind} among twelve, after ${MANY_LINES} lines`, late[kind]);
     console.log(`Later, they take ${(later / first).toFixed(2)} times as long.`);
   }
 });
