@@ -119,7 +119,7 @@ def test_check_and_a_run_agree(seed, monkeypatch):
     assert [str(each.error) for each in document.findings() if each.is_error] == []
     for sentence, node in zip(understood, document.statements[-len(understood) :], strict=True):
         # Only a run knows whether there is a copy called `thag 5`.
-        may_name_a_copy = re.search(r"(thag|leandra|bold) \d", sentence)
+        may_name_a_copy = re.search(r"(thag|leandra|bold|orks) \d", sentence)
         if not may_name_a_copy and (match := document.inspection.sentences.matches.get(id(node))):
             assert match.head.reading.wording.rule.node.name.name == rules[sentence], sentence
 

@@ -109,7 +109,9 @@ def _listed(hearing: Hearing, places: Places, meant: Callable[[GameRun, Sheet], 
         if words and words[0].isdigit() and before and before[-1].isdigit():
             words = [*before[:-1], *words]
         if words and not words[0].isdigit():
-            value, before = _numbered(hearing, words)
+            value, before = (
+                (someone(hearing, words), words) if _counts_things(hearing, part) else _numbered(hearing, words)
+            )
         else:
             value = ABSENT if part[1:] else names.value(hearing, part[0], "character")
         if type(value) is Sheet:
@@ -121,6 +123,13 @@ def _listed(hearing: Hearing, places: Places, meant: Callable[[GameRun, Sheet], 
     if found[1:]:
         return Items(characters(names.run, Items(found), "A sentence"))
     return found[0] if found else ABSENT
+
+
+def _counts_things(hearing: Hearing, part: Places) -> bool:
+    """In `give orks 3 torches`, the number belongs to the word after it, and names no third ork."""
+    following = hearing.words[part[-1] + 1] if hearing.words[part[-1] + 1 :] else None
+    is_a_noun = following not in (None, *JOINTS, POSSESSIVE) and following not in hearing.run.registry.clauses
+    return is_a_noun and part[0] > 0 and hearing.words[part[0] - 1] not in JOINTS
 
 
 def _numbered(hearing: Hearing, words: list[str]) -> tuple[Value | Absent, list[str]]:
