@@ -11,6 +11,7 @@ from edscript.earthdawn.rolls.reactions import count_in
 from edscript.earthdawn.sheets.effects import held, hold, is_the_same
 from edscript.earthdawn.sheets.modifiers import EFFECTS, HITS, USED
 from edscript.earthdawn.terms.fields import COUNTS, TALLIES
+from edscript.earthdawn.terms.things import read_thing, words_of
 from edscript.lang.values.definitions import Effect
 from edscript.lang.values.items import Items
 from edscript.lang.values.sheet import Sheet
@@ -99,16 +100,22 @@ def _take_back_count(run: GameRun, line: Line, sheet: Sheet, key: str, states: l
 
 
 def _take_back_things(run: GameRun, line: Line, sheet: Sheet, states: list[Any], since: list[Line]) -> None:
-    """The entries that the line wrote must have stayed as they were."""
+    """The entries that the line wrote must have stayed as they were, and what it took off must not have come back."""
     what = f"what {sheet.title} carries"
     if not all(each is ABSENT or (type(each) is Items and all(type(one) is str for one in each)) for each in states):
         raise _no_one_meaning(line, since[0], what)
     before, after, *following = ([] if each is ABSENT else [*each] for each in states)
     added, removed = [each for each in after if each not in before], [each for each in before if each not in after]
+    taken_off = {*map(_kind_of_thing, removed)}
     for each, entries in zip(since, following, strict=True):
-        if any(one not in entries for one in added):
+        has_come_back = any(one not in after and _kind_of_thing(one) in taken_off for one in entries)
+        if has_come_back or any(one not in entries for one in added):
             raise _no_one_meaning(line, each, what)
     run.journal.set(sheet, "equipment", Items([each for each in following[-1] if each not in added] + removed))
+
+
+def _kind_of_thing(entry: str) -> frozenset[str]:
+    return words_of(str(read_thing(entry).fields["one"]))
 
 
 def _take_back_effects(run: GameRun, line: Line, sheet: Sheet, states: list[Any], later: Sequence[Line]) -> None:

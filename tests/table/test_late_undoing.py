@@ -124,3 +124,10 @@ def test_a_restored_game_does_not_use_its_numbers_again():
     table.run("undo")
     table.run("ada takes 11")
     assert str(table.run("history")).strip() == "4. ada takes 11"
+
+
+def test_a_loss_stays_when_a_later_line_has_counted_that_thing_anew():
+    table = played("ada gets a rope", "ada drops the rope", "ada has 2 ropes")
+    with pytest.raises(Error, match="builds on that"):
+        table.run("undo line 3")
+    assert table.run("ada.equipment").value == ["2 ropes"]
