@@ -8,7 +8,7 @@ from edscript.lang.script import Script, run_scripts
 if TYPE_CHECKING:
     from edscript.table.undoing import Command
 
-_OF_THE_HISTORY = ("undo", "redo", "history", "oops", "please", "show", "take th", "scratch")
+_OF_THE_HISTORY = ("undo", "redo", "history", "oops", "please", "show hi", "show me", "show th", "take th", "scratch")
 
 
 def history_command(run: GameRun, text: str, *, for_player: bool = False) -> "Command | None":
